@@ -1,0 +1,3 @@
+from mines_project import renamed
+
+renamed.install()

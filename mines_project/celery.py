@@ -24,7 +24,7 @@ try:
 except ImproperlyConfigured as error:
     sys.exit(f"mines: {error}")
 
-from mines_project.audit import jobs
+from mines_project.operations import jobs
 
 
 def _every(seconds: int, task: str, *args: str) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def _every(seconds: int, task: str, *args: str) -> dict[str, Any]:
     return {"task": task, "args": args, "schedule": seconds, "options": {"expires": 10 * seconds}}
 
 
-app = Celery("mines", broker=settings.REDIS_URL, include=["mines_project.audit.tasks"])
+app = Celery("mines", broker=settings.REDIS_URL, include=["mines_project.operations.tasks"])
 app.conf.update(
     beat_schedule={
         "advance-audits": _every(jobs.SECONDS_BETWEEN_LOOKS_FOR_AUDITS, "mines.advance_audits"),

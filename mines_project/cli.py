@@ -7,6 +7,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError
 
+from mines_project.lib.errors import one_line
+
 
 def main() -> None:
     # Not setdefault: another project's settings may be exported in the operator's shell.
@@ -22,12 +24,3 @@ def main() -> None:
         sys.exit(f"mines: {one_line(error)}")
     except KeyboardInterrupt:
         sys.exit(130)
-
-
-def one_line(error: Exception) -> str:
-    cause = str(error).strip().partition("\n")[0]
-    if not isinstance(error, DatabaseError):
-        return cause
-    if cause.startswith(("no such table", "no such column", "relation ", "column ")):
-        return f"The database is not set up ({cause}). Run `mines prepare`."
-    return f"The database cannot be used: {cause}"

@@ -67,7 +67,7 @@ def public_url() -> SplitResult | None:
 
 def sqlite_database(folder: Path) -> dict[str, Any]:
     return {
-        "ENGINE": "mines_project.sqlite",
+        "ENGINE": "mines_project.lib.sqlite",
         "NAME": str(folder / "mines.sqlite3"),
         "CONN_MAX_AGE": None,
         "OPTIONS": {
@@ -87,7 +87,7 @@ def postgresql_database() -> dict[str, Any] | None:
     config: dict[str, Any] = dict(dj_database_url.parse(text("DATABASE_URL"), conn_max_age=None))
     if not config["NAME"]:
         raise ImproperlyConfigured(f"DATABASE_URL must name a database, as in {example}.")
-    defaults = {"connect_timeout": 2, "tcp_user_timeout": 5000}
+    defaults = {"connect_timeout": 2, "tcp_user_timeout": 5000, "prepare_threshold": 0}
     config["OPTIONS"] = defaults | config.get("OPTIONS", {})
     return config
 

@@ -15,7 +15,8 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from django.core.exceptions import ImproperlyConfigured
 
-from mines_project import datafolder, environment
+from mines_project import environment
+from mines_project.lib import datafolder
 
 FILE_NAME = "keys.json"
 FILE_VERSION = 1

@@ -91,14 +91,18 @@ LOGOUT_REDIRECT_URL = "/"
 
 # Django
 
+# From the top layer down, so that a template may extend its namesake in a lower one.
 INSTALLED_APPS = [
     "mines_project.operations",
-    "mines_project.accounts",
-    "mines_project.statements",
+    "mines_project.backoffice",
+    "mines_project.landing",
     "mines_project.audit",
+    "mines_project.statements",
+    "mines_project.accounts",
     "rounds",
     "wallets",
-    "mines_project.audit.admin_config.AuditorsAdminConfig",
+    "mines_project.lib",
+    "mines_project.backoffice.admin_config.AuditorsAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -111,9 +115,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "mines_project.web.middleware.FrontDoorMiddleware",
+    "mines_project.operations.probes.probe_middleware",
+    "mines_project.web.middleware.RequestLogMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "mines_project.web.middleware.ProgramsShortcutMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -140,7 +144,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "mines_project.pages.context.site",
+                "mines_project.context.site",
             ]
         },
     }
@@ -181,13 +185,12 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_THROTTLE_CLASSES": ["mines_project.web.rates.ScopeThrottle"],
-    "DEFAULT_PARSER_CLASSES": ["mines_project.api.json.Parser"],
-    "DEFAULT_RENDERER_CLASSES": ["mines_project.api.json.Renderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "mines_project.api.negotiation.Negotiation",
-    "DEFAULT_SCHEMA_CLASS": "mines_project.api.openapi.ProblemSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["mines_project.lib.rates.ScopeThrottle"],
+    "DEFAULT_PARSER_CLASSES": ["mines_project.web.api.json.Parser"],
+    "DEFAULT_RENDERER_CLASSES": ["mines_project.web.api.json.Renderer"],
+    "DEFAULT_SCHEMA_CLASS": "mines_project.web.api.openapi.ProblemSchema",
     "DEFAULT_METADATA_CLASS": None,
-    "EXCEPTION_HANDLER": "mines_project.api.problems.handle",
+    "EXCEPTION_HANDLER": "mines_project.web.api.problems.handle",
     "NON_FIELD_ERRORS_KEY": "body",
     "URL_FORMAT_OVERRIDE": None,
 }

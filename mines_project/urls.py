@@ -1,14 +1,17 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
 
-from mines_project.api.problems import no_such_route
+from mines_project.accounts.pages.leaderboard import LeaderboardView
+from mines_project.landing.views import LandingView
+from mines_project.web.api.problems import no_such_route
 
 urlpatterns = [
-    path("api/v1/", include("mines_project.api.urls")),
+    path("api/v1/", include("mines_project.api_urls")),
     re_path(r"^api/", no_such_route),
     path("admin/", admin.site.urls),
     path("accounts/", include("mines_project.accounts.urls")),
-    path("", include("mines_project.pages.urls")),
+    path("", LandingView.as_view(), name="home"),
+    path("leaderboard/", LeaderboardView.as_view(), name="leaderboard"),
     path("", include("rounds.pages.urls")),
     path("", include("wallets.pages.urls")),
 ]

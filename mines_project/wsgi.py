@@ -2,8 +2,8 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
-from mines_project.web.lanes import Lanes
+from mines_project.web.request_pool import RequestPool
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mines_project.settings")
 
-application = Lanes(get_wsgi_application())
+application = RequestPool(get_wsgi_application())

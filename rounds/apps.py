@@ -5,7 +5,7 @@ class RoundsConfig(AppConfig):
     name = "rounds"
 
     def ready(self) -> None:
+        from mines_project.lib import triggers
         from rounds import guards
-        from wallets import triggers
 
         triggers.register(guards.GUARDS)

@@ -1,4 +1,4 @@
-from wallets.errors import Refusal
+from mines_project.lib.errors import Refusal
 
 
 class RoundNotFound(Refusal):

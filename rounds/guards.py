@@ -1,6 +1,6 @@
 """What the database refuses to do to rounds and seed pairs, whoever asks."""
 
-from wallets.triggers import Guard, any_changed, never_deleted
+from mines_project.lib.triggers import Guard, any_changed, never_deleted
 
 _ROUNDS = "rounds_round"
 _PAIRS = "rounds_seedpair"

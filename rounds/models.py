@@ -64,7 +64,7 @@ class SeedPair(models.Model):
         return f"Seed pair {self.number} ({self.server_seed_hash[:12]}…)"
 
 
-# Spelled with OR, because SQLite would not match a filter against IN.
+# AsText with OR, because SQLite would not match a filter against IN.
 _RARE = Q(status="cleared") | Q(status="capped") | Q(status="abandoned") | Q(status="voided")
 _UNSETTLED = Q(board=None, gross=None, credit=None, ended_at=None)
 _SETTLED = Q(gross__isnull=False, credit__isnull=False, ended_at__isnull=False)

@@ -24,7 +24,6 @@ from rounds.terms import offered_terms
 from wallets import ledger
 from wallets.locking import lock_wallet
 from wallets.models import Wallet
-from wallets.prepared import writes_together
 
 
 class Play(NamedTuple):
@@ -113,7 +112,6 @@ def abandon_round(*, wallet_id: int, round_id: UUID, now: datetime) -> Play:
     return play
 
 
-@writes_together()
 def _open_round(
     wallet: Wallet, terms: Terms, round_id: UUID, *, pair: SeedPair, nonce: int, now: datetime
 ) -> Round:

@@ -51,7 +51,7 @@ class Step(NamedTuple):
         return f"row {row + 1}, column {column + 1}"
 
 
-class Replay(NamedTuple):
+class RoundReplay(NamedTuple):
     round: Round
     picture: Picture
     boards: int
@@ -59,11 +59,11 @@ class Replay(NamedTuple):
     rounding: Rounding | None  # None while the round is open.
 
 
-def replay(round: Round) -> Replay:
+def replay(round: Round) -> RoundReplay:
     """Raises ValueError or LookupError for a stored round that the rules cannot have played."""
     start = terms_of(round).after()
     steps = list(_steps(round, start))
-    return Replay(round, picture_of(round), start.remaining, steps, _rounding(round))
+    return RoundReplay(round, picture_of(round), start.remaining, steps, _rounding(round))
 
 
 def picture_of(round: Round) -> Picture:

@@ -13,7 +13,6 @@ from rounds.models import DailyTally, Round
 from rounds.sealing import active_seed
 from wallets import ledger
 from wallets.models import Wallet
-from wallets.prepared import writes_together
 
 
 def hidden_board(round: Round, terms: Terms) -> Board:
@@ -27,7 +26,6 @@ def hidden_board(round: Round, terms: Terms) -> Board:
     )
 
 
-@writes_together()
 def settle(
     round: Round,
     wallet: Wallet,

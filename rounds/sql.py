@@ -1,12 +1,12 @@
-"""The reads and writes of the three moves. `wallets.prepared` says why they are by hand."""
+"""The reads and writes of the three moves. `mines_project.lib.sql` says why they are by hand."""
 
 from typing import NamedTuple
 from uuid import UUID
 
+from mines_project.lib.sql import Columns, execute, fetch_row
 from rounds.models import DailyTally, Round, SeedPair
 from wallets.locking import WALLET, read_locked
 from wallets.models import Wallet
-from wallets.prepared import Columns, execute, fetch_row
 
 _ROUND = Columns(Round, "round")
 _PAIR = Columns(SeedPair, "pair")

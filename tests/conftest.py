@@ -8,10 +8,10 @@ from django.db.backends.base.operations import BaseDatabaseOperations
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from mines_project.lib import triggers
 from tests.support.players import Player
 from tests.support.services import Redis, create_database
 from tests.support.site import Site
-from wallets import triggers
 
 hypothesis_settings.register_profile(
     "seeded",

@@ -1,0 +1,1 @@
+import mines_project  # noqa: F401  It keeps the names in `mines_project.renamed` importable.

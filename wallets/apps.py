@@ -6,7 +6,8 @@ class WalletsConfig(AppConfig):
     name = "wallets"
 
     def ready(self) -> None:
-        from wallets import guards, triggers
+        from mines_project.lib import triggers
+        from wallets import guards
 
         triggers.register(guards.GUARDS)
         post_migrate.connect(triggers.install_after_migrations, sender=self)

@@ -1,14 +1,4 @@
-from typing import ClassVar
-
-
-class Refusal(Exception):
-    """The rules forbid a move. Nothing has changed, and the message says what to do."""
-
-    code: ClassVar[str]
-
-    def __init__(self, message: str, **facts: str) -> None:
-        super().__init__(message)
-        self.facts = facts
+from mines_project.lib.errors import Refusal
 
 
 class InsufficientFunds(Refusal):

@@ -1,6 +1,6 @@
 """What the database refuses to do to a ledger, whoever asks."""
 
-from wallets.triggers import Guard, any_changed, never_deleted
+from mines_project.lib.triggers import Guard, any_changed, never_deleted
 
 _ENTRIES = "wallets_ledgerentry"
 _APPEND_ONLY = "the ledger is append-only"

@@ -10,6 +10,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from mines_project.lib.text import timestamp
 from wallets import rules, sql
 from wallets.errors import InsufficientFunds, RefillNotAllowed
 from wallets.locking import lock_wallet
@@ -95,7 +96,7 @@ def _append(
             gross=gross,
             round=None if round is None else str(round),
             details_hash=details_hash,
-            created_at=rules.timestamp(wallet.updated_at),
+            created_at=timestamp(wallet.updated_at),
             previous_hash=wallet.hash.hex(),
         )
     )

@@ -6,8 +6,8 @@ Whatever reads a board, or writes a wallet, a round or a seed pair, holds it fir
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.transaction import TransactionManagementError
 
+from mines_project.lib.sql import Columns, Row, fetch_row
 from wallets.models import Wallet
-from wallets.prepared import Columns, Row, fetch_row
 
 WALLET = Columns(Wallet, "wallet")
 

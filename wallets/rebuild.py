@@ -4,11 +4,12 @@ from datetime import datetime
 
 from django.db import transaction
 
+from mines_project.lib.mismatches import Mismatch
+from mines_project.lib.records import AsText
 from wallets.locking import read_locked
 from wallets.models import Wallet
-from wallets.replay import Mismatch, Replay
+from wallets.replay import LedgerReplay
 from wallets.selectors import read_entries, read_wallet_state
-from wallets.spelling import Spelled, fetch
 
 
 class BrokenLedger(Exception):
@@ -18,7 +19,7 @@ class BrokenLedger(Exception):
 def rebuild_wallet(wallet_id: int) -> list[Mismatch]:
     """Make the wallet match its ledger, and return what was wrong. Raises BrokenLedger."""
     wallet = Wallet.objects.filter(pk=wallet_id)
-    replay = Replay(fetch(wallet.values_list(Spelled("uuid"), flat=True))[0])
+    replay = LedgerReplay(wallet.values_list(AsText("uuid"), flat=True).get())
     # The long part runs unlocked, so that the player waits only for what came meanwhile.
     _catch_up(replay, wallet_id)
     with transaction.atomic():
@@ -43,7 +44,7 @@ def rebuild_wallet(wallet_id: int) -> list[Mismatch]:
     return repairs
 
 
-def _catch_up(replay: Replay, wallet_id: int) -> None:
+def _catch_up(replay: LedgerReplay, wallet_id: int) -> None:
     for entry in read_entries(wallet_id, after=replay.sequence):
         if mismatches := replay.apply(entry):
             raise BrokenLedger(f"entry {entry.sequence}, {mismatches[0]}")

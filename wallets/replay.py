@@ -3,10 +3,10 @@
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd
-from typing import NamedTuple
 
 import msgspec
 
+from mines_project.lib.mismatches import Mismatch, differing
 from wallets import rules
 from wallets.rules import BEFORE_FIRST_ENTRY, OPENING_BALANCE, REFILL_BELOW, Kind
 
@@ -15,7 +15,6 @@ GRANT, DEBIT = Kind.GRANT.value, Kind.DEBIT.value
 CREDIT, REFILL = Kind.CREDIT.value, Kind.REFILL.value
 
 _LONGEST_GROSS = 64
-_LONGEST_SHOWN = 160
 
 
 class Entry(msgspec.Struct, forbid_unknown_fields=True, tag="entry", gc=False):
@@ -43,29 +42,6 @@ class WalletState(msgspec.Struct, forbid_unknown_fields=True, tag="wallet"):
     updated_at: str
 
 
-class Mismatch(NamedTuple):
-    what: str
-    expected: object
-    found: object
-
-    def __str__(self) -> str:
-        return f"{self.what}: expected {shown(self.expected)}, found {shown(self.found)}"
-
-
-def shown(value: object) -> str:
-    """A value that nobody vouches for, as one short line that is safe in a terminal."""
-    text = "none" if value is None else str(value)
-    if not text or not text.isprintable():
-        text = repr(text)
-    half = _LONGEST_SHOWN // 2
-    return text if len(text) <= _LONGEST_SHOWN else f"{text[:half]}…{text[-half:]}"
-
-
-def differing(*compared: tuple[str, object, object]) -> list[Mismatch]:
-    """Of these triples of what, expected and found, the ones that do not agree."""
-    return [Mismatch(*item) for item in compared if item[1] != item[2]]
-
-
 @lru_cache(maxsize=4096)
 def read_gross(text: str | None) -> Fraction | None:
     try:
@@ -74,7 +50,7 @@ def read_gross(text: str | None) -> Fraction | None:
         return None
 
 
-class Replay(msgspec.Struct):
+class LedgerReplay(msgspec.Struct):
     """After a bad entry it goes on from what that entry claims, so one fault is named once."""
 
     wallet_uuid: str

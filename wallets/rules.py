@@ -1,7 +1,6 @@
 """The wallet's arithmetic and the bytes that its chain hashes, in plain Python."""
 
 import hashlib
-from datetime import UTC, datetime
 from enum import StrEnum
 from fractions import Fraction
 
@@ -44,11 +43,6 @@ def parse_exact(text: str) -> Fraction:
         if str(value) == text:
             return value
     raise ValueError(f"{text[:40]!r} is not a fraction in lowest terms.")
-
-
-def timestamp(moment: datetime) -> str:
-    """The one spelling of a moment: RFC 3339 in UTC, with six decimals."""
-    return moment.astimezone(UTC).isoformat(timespec="microseconds")[:-6] + "Z"
 
 
 def hash_lines(*fields: str | int | None) -> str:

@@ -1,6 +1,6 @@
+from mines_project.lib.records import Pages, columns_of, read_records
 from wallets.models import LedgerEntry, Wallet
 from wallets.replay import Entry, WalletState
-from wallets.spelling import Pages, columns_of, fetch, read_records
 
 _ENTRY_ROWS = LedgerEntry.objects.values_list(*columns_of(LedgerEntry, Entry.__struct_fields__))
 
@@ -10,4 +10,4 @@ read_entries = Pages(Entry, _ENTRY_ROWS, key="sequence").read
 
 def read_wallet_state(wallet_id: int) -> WalletState:
     rows = Wallet.objects.values_list(*columns_of(Wallet, WalletState.__struct_fields__))
-    return read_records(WalletState, fetch(rows.filter(pk=wallet_id)))[0]
+    return read_records(WalletState, list(rows.filter(pk=wallet_id)))[0]

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from wallets.charts import Chart, Line, chart
+from mines_project.lib.charts import Chart, Line, chart
 from wallets.models import LedgerEntry, Wallet
 
 MOST_POINTS = 200

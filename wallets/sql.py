@@ -1,9 +1,9 @@
-"""The ledger's two writes. `wallets.prepared` says why they are written by hand."""
+"""The ledger's two writes. `mines_project.lib.sql` says why they are written by hand."""
 
 from uuid import UUID
 
+from mines_project.lib.sql import execute
 from wallets.models import Wallet
-from wallets.prepared import execute
 
 
 def insert_last_entry(

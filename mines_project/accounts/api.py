@@ -3,6 +3,8 @@ from typing import Any
 from django.contrib.auth import authenticate
 from django.http import HttpResponse
 from django.urls import path
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
@@ -10,13 +12,22 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from mines_project.accounts.authentication import BearerAuthentication
 from mines_project.accounts.models import Token, User
 from mines_project.accounts.signup import sign_up
 from mines_project.accounts.tokens import issue_token
-from mines_project.api.problems import problem
-from mines_project.web.proxies import client_network
-from rounds.api.game_views import PublicView
-from rounds.api.inputs import Text, read
+from mines_project.lib.addresses import client_network
+from mines_project.lib.api.inputs import Text, read
+from mines_project.lib.api.views import PublicView
+from mines_project.web.api.problems import problem
+
+
+class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = BearerAuthentication
+    name = "token"
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
 
 
 class CredentialsSerializer(serializers.Serializer[Any]):

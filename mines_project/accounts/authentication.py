@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from mines_project.accounts.models import User
 from mines_project.accounts.sql import find_token_owner
 from mines_project.accounts.tokens import hash_token
-from wallets.prepared import stored
+from mines_project.lib.sql import stored
 
 
 class BearerAuthentication(BaseAuthentication):

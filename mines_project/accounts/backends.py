@@ -6,7 +6,7 @@ from django.views.decorators.debug import sensitive_variables
 
 from mines_project.accounts import attempts
 from mines_project.accounts.models import User, fold_name
-from mines_project.web.proxies import client_network
+from mines_project.lib.addresses import client_network
 
 
 class LimitedBackend(ModelBackend):

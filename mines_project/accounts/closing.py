@@ -7,9 +7,9 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 
 from mines_project.accounts.models import User
+from mines_project.lib.errors import Refusal
 from rounds import moves, seeds
 from rounds.selectors import open_round
-from wallets.errors import Refusal
 from wallets.locking import lock_wallet
 
 

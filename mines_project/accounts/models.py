@@ -29,13 +29,13 @@ class UserManager(auth.UserManager["User"]):
             user.folded_name = fold_name(user.username)
         with transaction.atomic():
             created = super().bulk_create(users, *args, **kwargs)
-            self.equip_missing()
+            self.open_missing_wallets()
         return created
 
-    def equip_missing(self) -> None:
+    def open_missing_wallets(self) -> None:
         """For accounts that were made without `save`, such as those of a fixture."""
         for user in self.filter(wallet=None):
-            user.equip()
+            user.open_wallet_and_seeds()
 
 
 class User(auth.AbstractUser):
@@ -65,13 +65,13 @@ class User(auth.AbstractUser):
         with transaction.atomic():
             super().save(**kwargs)
             if is_new:
-                self.equip()
+                self.open_wallet_and_seeds()
             elif has_new_password:
                 # Whoever knew the old password may have made tokens with it.
                 self.tokens.all().delete()
 
     @transaction.atomic
-    def equip(self) -> None:
+    def open_wallet_and_seeds(self) -> None:
         wallet = open_wallet(user_id=self.pk, now=self.date_joined)
         open_first_pair(wallet, now=self.date_joined)
 

@@ -1,8 +1,8 @@
-"""The lookup that precedes every move. `wallets.prepared` says why it is written by hand."""
+"""The lookup that precedes every move. `mines_project.lib.sql` says why it is written by hand."""
 
 from typing import NamedTuple
 
-from wallets.prepared import fetch_row
+from mines_project.lib.sql import fetch_row
 
 
 class TokenOwner(NamedTuple):

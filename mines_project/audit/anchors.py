@@ -7,11 +7,12 @@ from operator import or_
 import msgspec
 from django.db.models import Q
 
+from mines_project.lib.mismatches import differing
+from mines_project.lib.records import AsText
+from mines_project.lib.text import shown
 from mines_project.statements.records import Fault
 from rounds.models import SeedPair
 from wallets.models import LedgerEntry
-from wallets.replay import differing, shown
-from wallets.spelling import Spelled, fetch
 
 
 class Anchor(msgspec.Struct, forbid_unknown_fields=True, tag="head"):
@@ -31,9 +32,9 @@ def lost_anchors(anchors: Mapping[int, Anchor], *, seen_by: str) -> Iterator[tup
         return
     entries = reduce(or_, [Q(wallet_id=pk, sequence=at.sequence) for pk, at in anchors.items()])
     pairs = reduce(or_, [Q(wallet_id=pk, number=at.pair) for pk, at in anchors.items()])
-    hashes = dict(fetch(LedgerEntry.objects.filter(entries).values_list("wallet", Spelled("hash"))))
+    hashes = dict(list(LedgerEntry.objects.filter(entries).values_list("wallet", AsText("hash"))))
     columns = ("wallet", "server_seed_hash", "next_server_seed_hash")
-    seeds = {pk: both for pk, *both in fetch(SeedPair.objects.filter(pairs).values_list(*columns))}
+    seeds = {pk: both for pk, *both in list(SeedPair.objects.filter(pairs).values_list(*columns))}
     for pk, anchor in anchors.items():
         if (found := hashes.get(pk)) != anchor.hash:
             what = f"hash seen by {seen_by}"

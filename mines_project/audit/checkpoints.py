@@ -10,15 +10,16 @@ from django.utils import timezone
 
 from mines_project.audit.anchors import Anchor, lost_anchors
 from mines_project.audit.findings import KEPT_PER_RUN, Findings
-from mines_project.operations.server_keys import require_matching_keys
+from mines_project.lib.mismatches import Mismatch
+from mines_project.lib.records import AsText
+from mines_project.lib.text import shown
 from mines_project.statements.export import download
 from mines_project.statements.history import take_snapshots
 from mines_project.statements.reading import Unreadable, open_signed
 from mines_project.statements.selectors import public_keys
+from mines_project.statements.server_keys import require_matching_keys
 from mines_project.statements.signing import CheckpointHeader, signed_chunks
 from wallets.models import Wallet
-from wallets.replay import Mismatch, shown
-from wallets.spelling import Spelled, fetch
 
 _PER_PAGE = 200
 
@@ -71,7 +72,7 @@ def _anchors() -> Iterator[Anchor]:
 
 def _compare(page: list[Anchor], findings: Findings, file_name: str) -> None:
     wallets = Wallet.objects.filter(uuid__in=[_uuid(anchor, file_name) for anchor in page])
-    ids = dict(fetch(wallets.values_list(Spelled("uuid"), "pk")))
+    ids = dict(list(wallets.values_list(AsText("uuid"), "pk")))
     for anchor in page:
         if anchor.wallet not in ids:
             findings.add_mismatch(

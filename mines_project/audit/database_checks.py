@@ -8,13 +8,12 @@ from django.db.models import Exists, OuterRef
 from mines_project.accounts.models import User
 from mines_project.audit.findings import KEPT_PER_RUN, Findings
 from mines_project.audit.models import AuditedWallet
+from mines_project.lib import triggers
+from mines_project.lib.mismatches import Mismatch, differing
 from rounds import supports
 from rounds.games import Game
 from rounds.models import Round, SeedPair, SupportTable
-from wallets import triggers
 from wallets.models import LedgerEntry, Wallet
-from wallets.replay import Mismatch, differing
-from wallets.spelling import fetch
 
 # The rule cannot change while the process runs.
 _enumerated = cache(supports.fresh_table)
@@ -43,7 +42,7 @@ def wrong_support_tables() -> Iterator[tuple[Game, int, Mismatch]]:
     for game, mines in supports.stored_supports():
         tables = SupportTable.objects.filter(game=game.id, rules_version=game.rules_version)
         rows = tables.filter(mines=mines).values_list("size", "boards", "checksum")
-        for size, boards, checksum in fetch(rows):
+        for size, boards, checksum in list(rows):
             fresh = _enumerated(game, mines)
             name = f"support table of {game.id} with {mines} mines"
             if boards != fresh.boards:
@@ -62,5 +61,5 @@ def _missing_wallets(*, thorough: bool) -> list[object]:
     has_wallet = Exists(Wallet.objects.filter(pk=OuterRef("wallet_id")))
     for model in (AuditedWallet, LedgerEntry, Round, SeedPair) if thorough else (AuditedWallet,):
         orphans = model._default_manager.filter(~has_wallet)
-        missing += fetch(orphans.values_list("wallet_id", flat=True).distinct())
+        missing += list(orphans.values_list("wallet_id", flat=True).distinct())
     return list(dict.fromkeys(missing))

@@ -3,8 +3,8 @@
 from uuid import UUID
 
 from mines_project.audit.models import Finding
+from mines_project.lib.mismatches import Mismatch
 from mines_project.statements.records import Fault
-from wallets.replay import Mismatch
 
 KEPT_PER_WALLET = 20
 KEPT_PER_RUN = 2000

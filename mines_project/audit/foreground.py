@@ -12,7 +12,7 @@ from django.db import connections
 
 from mines_project.audit import planning, runs
 from mines_project.audit.models import AuditRun
-from rounds.management.offline import progress_bar
+from mines_project.lib.progress import progress_bar
 
 # With fewer, another process costs more than it saves.
 ENTRIES_PER_PROCESS = 20_000

@@ -145,16 +145,3 @@ class DailyTotal(models.Model):
 
     def __str__(self) -> str:
         return f"{self.game} on {self.day}"
-
-
-class JobClock(models.Model):
-    """When a periodic job is next due. It is kept here so that a restart repeats nothing."""
-
-    name = models.CharField(primary_key=True, max_length=40)
-    due_at = models.DateTimeField()
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"{self.name}, due at {self.due_at}"

@@ -11,7 +11,6 @@ from mines_project.audit.models import AuditBatch, AuditedWallet, AuditRun
 from mines_project.statements.history import last_of
 from rounds.models import SeedPair
 from wallets.models import Wallet
-from wallets.spelling import fetch
 
 WALLETS_PER_BATCH = 50
 ENTRIES_PER_BATCH = 20_000
@@ -52,7 +51,7 @@ def _wallets_to_check(run: AuditRun) -> list[tuple[int, int]]:
         )
         with_pairs = wallets.annotate(last_pair=last_of(SeedPair.objects.all(), "number"))
         wallets = with_pairs.filter(~Exists(as_it_was_left))
-    rows = fetch(wallets.order_by("-sequence", "pk").values_list("pk", "sequence"))
+    rows = list(wallets.order_by("-sequence", "pk").values_list("pk", "sequence"))
     return [(pk, length if isinstance(length, int) else 0) for pk, length in rows]
 
 

@@ -4,15 +4,16 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from mines_project.audit.wallet_checks import open_seal
+from mines_project.lib.mismatches import Mismatch, differing
+from mines_project.lib.records import AsText
 from mines_project.statements.history import PAIRS, ROUNDS
 from mines_project.statements.pair_checks import check_pair, revealed_seed
 from mines_project.statements.records import Fault, PairRecord, RoundRecord
 from mines_project.statements.round_checks import ACTIVE, check_credit, check_debit, check_play
 from rounds.models import Round, SeedPair
 from wallets.models import Wallet
-from wallets.replay import Entry, Mismatch, Replay, differing, read_gross
+from wallets.replay import Entry, LedgerReplay, read_gross
 from wallets.selectors import read_entries
-from wallets.spelling import Spelled, fetch
 
 
 class RoundCheck(NamedTuple):
@@ -26,7 +27,7 @@ def check_round(round: Round) -> RoundCheck:
     # In this order, so that a move or a rotation in between leaves nothing missing.
     *_, record = ROUNDS.read(wallet_id, after=sequence - 1, up_to=sequence)
     own_pair = SeedPair.objects.filter(wallet_id=wallet_id, number=record.pair)
-    sealed = next(iter(fetch(own_pair.values_list(Spelled("sealed_seed"), flat=True))), None)
+    sealed = next(iter(list(own_pair.values_list(AsText("sealed_seed"), flat=True))), None)
     pair = next(PAIRS.read(wallet_id, after=record.pair - 1, up_to=record.pair), None)
     if pair is None:
         return RoundCheck([Fault.of(record, Mismatch("seed pair", "its player's", None))], False)
@@ -51,13 +52,13 @@ def _check_nonce(round: Round, record: RoundRecord) -> list[Mismatch]:
 def _check_entries(wallet_id: int, round: RoundRecord, pair: PairRecord) -> list[Mismatch]:
     wanted = list(range(round.sequence - 1, round.sequence + (1 if round.status == ACTIVE else 2)))
     entries = list(read_entries(wallet_id, after=wanted[0] - 1, up_to=wanted[-1]))
-    uuids = fetch(Wallet.objects.filter(pk=wallet_id).values_list(Spelled("uuid"), flat=True))
+    uuids = list(Wallet.objects.filter(pk=wallet_id).values_list(AsText("uuid"), flat=True))
     if not uuids:
         return [Mismatch("wallet", "the round's own", None)]
     if (present := [entry.sequence for entry in entries]) != wanted:
         return [Mismatch("entries", wanted, present)]
     before, debit, *credits = entries
-    ledger = Replay(
+    ledger = LedgerReplay(
         uuids[0], before.sequence, before.hash, before.balance, updated_at=before.created_at
     )
     found = ledger.apply(debit) + check_debit(round, pair, debit)

@@ -10,18 +10,19 @@ from django.db.models.functions import Cast
 
 from mines_project.audit.database_checks import wrong_support_tables
 from mines_project.audit.findings import Findings
-from mines_project.audit.reports import player_names
+from mines_project.audit.run_output import player_names
 from mines_project.audit.wallet_checks import WalletAudit
+from mines_project.lib import triggers
+from mines_project.lib.mismatches import Mismatch
+from mines_project.lib.text import shown
 from mines_project.statements.history import take_snapshots
 from rounds import sql, supports
 from rounds.games import Status
 from rounds.models import DailyTally, Round
 from rounds.settlement import tally_of
-from wallets import triggers
 from wallets.locking import lock_wallet
 from wallets.models import Wallet
 from wallets.rebuild import BrokenLedger, rebuild_wallet
-from wallets.replay import Mismatch, shown
 from wallets.rules import parse_exact
 
 

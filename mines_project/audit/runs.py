@@ -18,8 +18,8 @@ from mines_project.audit.findings import KEPT_PER_RUN, Findings
 from mines_project.audit.models import AuditBatch, AuditedWallet, AuditRun, Finding
 from mines_project.audit.selectors import last_finished_run
 from mines_project.audit.wallet_checks import OnProgress, WalletAudit, audit_wallets
-from mines_project.operations.server_keys import require_matching_keys
-from wallets.replay import Mismatch
+from mines_project.lib.mismatches import Mismatch
+from mines_project.statements.server_keys import require_matching_keys
 
 logger = logging.getLogger(__name__)
 
@@ -131,10 +131,14 @@ def _lease(batch: AuditBatch) -> bool:
 def _remember(run: AuditRun, results: list[tuple[WalletAudit, AuditedWallet]]) -> None:
     """Rows are taken in the order of their ids, so that overlapping runs cannot deadlock."""
     rows = AuditedWallet.objects.filter(pk__in=[outcome.pk for _, outcome in results])
-    standing = dict(rows.select_for_update().order_by("pk").values_list("pk", "findings_count"))
+    findings_so_far = dict(
+        rows.select_for_update().order_by("pk").values_list("pk", "findings_count")
+    )
     # A check of new rows alone cannot clear what another run has meanwhile found in old ones.
     outcomes = [
-        outcome for audit, outcome in results if not (audit.resumed and standing.get(outcome.pk))
+        outcome
+        for audit, outcome in results
+        if not (audit.resumed and findings_so_far.get(outcome.pk))
     ]
     for outcome in outcomes:
         outcome.run = run

@@ -7,13 +7,14 @@ from typing import Any
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
+from mines_project.lib.mismatches import Mismatch, differing
+from mines_project.lib.records import Compiled
 from mines_project.statements.history import Snapshot
 from mines_project.statements.records import RoundRecord
 from mines_project.statements.round_checks import VOIDED
 from rounds.games.display import hundredths
 from rounds.models import DailyTally
-from wallets.replay import Mismatch, differing, read_gross
-from wallets.spelling import Compiled
+from wallets.replay import read_gross
 
 _COLUMNS = ("rounds", "wins", "staked", "credited", "best_hundredths")
 _NO_ROUNDS = (0,) * len(_COLUMNS)

@@ -14,6 +14,7 @@ from mines_project.audit.anchors import Anchor, lost_anchors
 from mines_project.audit.findings import Findings, storable
 from mines_project.audit.models import AuditedWallet
 from mines_project.audit.tallies import Recount
+from mines_project.lib.mismatches import Mismatch
 from mines_project.statements.checker import Bookmark, Checker
 from mines_project.statements.history import (
     PAIRS,
@@ -27,7 +28,7 @@ from mines_project.statements.records import Fault, RoundRecord
 from mines_project.statements.round_checks import ACTIVE
 from rounds.games.seeds import commitment
 from rounds.sealing import SealBroken, unseal
-from wallets.replay import Entry, Mismatch, Replay
+from wallets.replay import Entry, LedgerReplay
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class WalletAudit:
     def __init__(self, snapshot: Snapshot, findings: Findings, start: Bookmark | None = None):
         self.snapshot, self.findings = snapshot, findings
         self.rounds = self.entries = 0
-        self.state = (start and self._reopened(start)) or Bookmark(Replay(snapshot.uuid))
+        self.state = (start and self._reopened(start)) or Bookmark(LedgerReplay(snapshot.uuid))
         self.resumed = self.state.pair is not None
         self.recount = Recount()
         self._before_open_round = b""

@@ -17,10 +17,11 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 
-from mines_project import datafolder, keys
+from mines_project import keys
+from mines_project.lib import datafolder
+from mines_project.lib.text import timestamp
 from mines_project.operations import embedded
-from mines_project.operations.server_keys import require_matching_keys
-from wallets.rules import timestamp
+from mines_project.statements.server_keys import require_matching_keys
 
 FORMAT, VERSION = "mines-backup", 1
 

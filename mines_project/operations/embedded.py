@@ -11,7 +11,8 @@ from pathlib import Path
 from django.conf import settings
 from django.core.management import CommandError
 
-from mines_project import datafolder, environment
+from mines_project import environment
+from mines_project.lib import datafolder
 
 
 def database_file(folder: Path) -> Path:

@@ -11,9 +11,9 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from mines_project import datafolder
 from mines_project.accounts.models import User
-from mines_project.operations.server_keys import adopt_keys, require_matching_keys
+from mines_project.lib import datafolder
+from mines_project.statements.server_keys import adopt_keys, require_matching_keys
 from rounds.supports import load_support, stored_supports
 
 _ADVISORY_LOCK = int.from_bytes(b"mines")
@@ -25,7 +25,7 @@ def prepare_database() -> None:
         migrate()
         require_matching_keys()
         adopt_keys()
-        User.objects.equip_missing()
+        User.objects.open_missing_wallets()
         for game, mines in stored_supports():
             load_support(game, mines)
 

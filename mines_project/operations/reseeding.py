@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from mines_project.operations.server_keys import adopt_keys
+from mines_project.statements.server_keys import adopt_keys
 from rounds import seeds
 from wallets.models import Wallet
 

@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -19,7 +19,7 @@ from granian.log import LogLevels
 
 from mines_project.operations.web_worker import in_background, start_worker
 
-# For each worker. These threads only wait; `web.lanes` has the few that work.
+# For each worker. These threads only wait; `web.request_pool` has the few that work.
 CLIENTS_AT_ONCE = 64
 CONNECTIONS = 1024
 SECONDS_TO_FINISH = 20
@@ -49,7 +49,6 @@ def free_address(host: str, port: int) -> str:
 def serve(address: str, port: int, *, workers: int, on_ready: Callable[[], None]) -> None:
     # A connection must not cross a fork.
     connections.close_all()
-    _wake_without_preempting()
     server = Granian(
         f"{start_worker.__module__}:{start_worker.__name__}",
         factory=True,
@@ -74,14 +73,6 @@ def serve(address: str, port: int, *, workers: int, on_ready: Callable[[], None]
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
         in_background(lambda: _when_listening(address, port, on_ready))
         server.serve()
-
-
-def _wake_without_preempting() -> None:
-    """A woken thread would push the GIL's holder off its core, only to wait for the GIL."""
-    if sys.platform == "linux":
-        with suppress(OSError):  # Some sandboxes refuse.
-            if os.sched_getscheduler(0) == os.SCHED_OTHER:
-                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 @contextmanager

@@ -9,11 +9,11 @@ from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
-from mines_project import datafolder, environment
+from mines_project import environment
 from mines_project.accounts.models import User
+from mines_project.lib import datafolder, triggers
 from mines_project.operations import embedded
 from mines_project.operations.preparation import migrate, one_at_a_time
-from wallets import triggers
 
 _SOURCE = "embedded"
 

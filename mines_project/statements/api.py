@@ -11,9 +11,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from mines_project.keys import key_id
+from mines_project.lib.api.fields import hash_field
+from mines_project.lib.api.views import PublicView
 from mines_project.statements.export import MEDIA_TYPE, statement_download
 from mines_project.statements.selectors import public_keys
-from wallets.api.schema import hash_field
 from wallets.api.views import wallet_id_of
 
 
@@ -44,11 +45,7 @@ class StatementView(APIView):
 
 
 @extend_schema(tags=["statements"])
-class KeysView(APIView):
-    authentication_classes = ()
-    permission_classes = ()
-    throttle_scope = "public"
-
+class KeysView(PublicView):
     @extend_schema(
         operation_id="list_keys",
         summary="The keys that sign statements, newest first",

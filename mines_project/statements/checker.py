@@ -7,12 +7,8 @@ from collections.abc import Callable, Mapping
 
 import msgspec
 
-from mines_project.statements.pair_checks import (
-    RESEED,
-    check_pair,
-    check_succession,
-    revealed_seed,
-)
+from mines_project.lib.mismatches import Mismatch, differing
+from mines_project.statements.pair_checks import RESEED, check_pair, check_succession, revealed_seed
 from mines_project.statements.records import Fault, PairRecord, Record, RoundRecord
 from mines_project.statements.round_checks import (
     ACTIVE,
@@ -21,13 +17,13 @@ from mines_project.statements.round_checks import (
     check_debit,
     check_play,
 )
-from wallets.replay import CREDIT, DEBIT, Entry, Mismatch, Replay, WalletState, differing
+from wallets.replay import CREDIT, DEBIT, Entry, LedgerReplay, WalletState
 
 
 class Bookmark(msgspec.Struct):
     """All that a checker knows between two rounds. Another can go on from it."""
 
-    ledger: Replay
+    ledger: LedgerReplay
     pair: PairRecord | None = None
     nonce: int = 0
     house_take: int = 0

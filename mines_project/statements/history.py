@@ -10,13 +10,13 @@ from typing import Any
 import msgspec
 from django.db.models import Field, FilteredRelation, OuterRef, Q, QuerySet, Subquery
 
+from mines_project.lib.records import AsText, OnDamage, Pages, columns_of, read_records
 from mines_project.statements.records import PairRecord, Record, RoundRecord
 from mines_project.statements.round_checks import ACTIVE
 from rounds.models import Round, SeedPair
 from wallets.models import LedgerEntry, Wallet
 from wallets.replay import Entry, WalletState
 from wallets.selectors import read_entries
-from wallets.spelling import OnDamage, Pages, Spelled, columns_of, fetch, read_records
 
 
 class Snapshot(msgspec.Struct):
@@ -58,9 +58,9 @@ def take_snapshots(wallet_ids: Iterable[int], on_damage: OnDamage | None = None)
         last_of(SeedPair.objects.all(), "number"),
         *("open__sequence", "open__picks", "active__number"),
         *("active__server_seed_hash", "active__next_server_seed_hash"),
-        *(Spelled("active__sealed_seed"), Spelled("active__sealed_next_seed")),
+        *(AsText("active__sealed_seed"), AsText("active__sealed_next_seed")),
     ]
-    rows = fetch(wallets.order_by("pk").values_list(*columns))
+    rows = list(wallets.order_by("pk").values_list(*columns))
     snapshots = read_records(Snapshot, rows, on_damage)
     # Without its constraints, a database could hold two open rounds for one wallet.
     return list({snapshot.wallet_id: snapshot for snapshot in snapshots}.values())

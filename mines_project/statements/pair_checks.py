@@ -2,9 +2,9 @@
 
 import re
 
+from mines_project.lib.mismatches import Mismatch, differing
 from mines_project.statements.records import PairRecord
 from rounds.games.seeds import clean_client_seed, commitment
-from wallets.replay import Mismatch, differing
 
 FIRST, ROTATION, RESEED = "first", "rotation", "reseed"
 BY_PLAYER, BY_SERVER = "player", "server"

@@ -11,8 +11,8 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 import msgspec
 
+from mines_project.lib.text import shown
 from mines_project.statements.signing import VERSION, Header, Signature, canonical, is_genuine
-from wallets.replay import shown
 
 # The longest true line is a quarter of this, and no number in it is too long for Python to print.
 LONGEST_LINE = 4096
@@ -20,13 +20,6 @@ LONGEST_LINE = 4096
 HeaderT = TypeVar("HeaderT", bound=Header)
 
 _NOT_JSON = (msgspec.DecodeError, RecursionError)
-_OTHER_BEGINNINGS = {
-    "<": "a web page, such as an error or sign-in page",
-    "HTTP/": "a reply saved with its HTTP headers",
-    "\x1f\udc8b": "compressed with gzip",
-    "PK\x03\x04": "a zip archive",
-    "[": "a JSON array, where one object a line belongs",
-}
 
 
 class Unreadable(Exception):
@@ -68,22 +61,15 @@ class SignedFile(Generic[HeaderT]):
     def _read_lines(self, stream: io.BufferedReader) -> Iterator[bytes]:
         """Each line that is not blank, in UTF-8."""
         try:
-            encoding = json.detect_encoding(stream.peek(4)[:4])
-            errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-            with io.TextIOWrapper(stream, encoding, errors) as text:
-                is_first = True
-                while line := text.readline(LONGEST_LINE + 1):
-                    self.line += 1
-                    if len(line) <= LONGEST_LINE and line.isspace():
-                        continue
-                    if is_first:
-                        is_first = False
-                        self._refuse_other_formats(line)
-                    if len(line) > LONGEST_LINE:
-                        self._refuse(f"has over {LONGEST_LINE} characters on line {self.line}.")
+            text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]))
+            while line := text.readline(LONGEST_LINE + 1):
+                self.line += 1
+                if len(line) > LONGEST_LINE:
+                    self._refuse(f"is not a Mines {self._kind}: line {self.line} is far too long.")
+                if not line.isspace():
                     yield line.encode()
         except UnicodeError:
-            self._refuse(f"is not UTF-8 or UTF-16 text, at line {self.line}.")
+            self._refuse(f"is not a Mines {self._kind}: it is not UTF-8 or UTF-16 text.")
         except OSError as error:
             self._refuse(f"cannot be read: {error.strerror}.")
 
@@ -94,7 +80,7 @@ class SignedFile(Generic[HeaderT]):
         except _NOT_JSON:
             self._refuse(
                 f"is cut short or is not a Mines {self._kind}: "
-                f"line {self.line} is not a whole JSON object."
+                f"line {self.line} is not a whole JSON object. It begins {shown(line[:40])[1:]}."
             )
         kind, version = fields.get("type"), fields.get("version")
         if "status" in fields and "detail" in fields:
@@ -112,11 +98,6 @@ class SignedFile(Generic[HeaderT]):
         self._refuse_repeated_keys(line)
         self._digest.update(canonical(header) + b"\n")
         return header
-
-    def _refuse_other_formats(self, first_line: str) -> None:
-        for beginning, what in _OTHER_BEGINNINGS.items():
-            if first_line.lstrip(" \t").startswith(beginning):
-                self._refuse(f"is not a Mines {self._kind}: it is {what}.")
 
     def _refuse_repeated_keys(self, line: bytes) -> None:
         """Programs disagree on which of two values counts."""

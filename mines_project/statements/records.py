@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import msgspec
 
-from wallets.replay import Entry, Mismatch, WalletState, shown
+from mines_project.lib.mismatches import Mismatch
+from mines_project.lib.text import shown
+from wallets.replay import Entry, WalletState
 
 
 class PairRecord(msgspec.Struct, forbid_unknown_fields=True, tag="pair"):

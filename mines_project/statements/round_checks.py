@@ -2,11 +2,12 @@
 
 from functools import lru_cache, reduce
 
+from mines_project.lib.mismatches import Mismatch, differing
 from mines_project.statements.records import PairRecord, RoundRecord
 from rounds.games import STAKES, IllegalPick, Position, Status, Terms, find_game
 from rounds.games.support import Board, Support
 from rounds.hashes import cells_text, outcome_hash, parse_cells, terms_hash
-from wallets.replay import Entry, Mismatch, differing
+from wallets.replay import Entry
 
 ACTIVE, LOST, VOIDED = Status.ACTIVE.value, Status.LOST.value, Status.VOIDED.value
 

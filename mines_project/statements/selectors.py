@@ -1,6 +1,6 @@
 from django.conf import settings
 
-from mines_project.operations.models import ServerKey
+from mines_project.statements.models import ServerKey
 
 
 def public_keys() -> list[str]:

@@ -11,7 +11,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from mines_project.keys import key_id
-from wallets.rules import timestamp
+from mines_project.lib.text import timestamp
 
 VERSION = 1
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
+from mines_project.lib.mismatches import Mismatch, differing
+from mines_project.statements.caveats import Caveats
 from mines_project.statements.checker import Bookmark, Checker
-from mines_project.statements.extension import EarlierStatement, Head, NotedHeads
+from mines_project.statements.continuity import EarlierStatement, Head, NotedHeads
 from mines_project.statements.reading import SignedFile, open_signed
 from mines_project.statements.records import Fault, PairRecord, Record, RoundRecord
-from mines_project.statements.remarks import Remarks
 from mines_project.statements.signing import StatementHeader
-from wallets.replay import Mismatch, Replay, WalletState, differing
+from wallets.replay import LedgerReplay, WalletState
 
 # Past this many, only the signature is still checked.
 MOST_FAULTS = 20
@@ -19,7 +20,7 @@ class Verification:
     def __init__(self, file: SignedFile[StatementHeader]) -> None:
         self.file = file
         self.faults: list[tuple[int, Fault]] = []
-        self.remarks = Remarks()
+        self.caveats = Caveats()
         self.wallet: WalletState | None = None
         self.earlier: StatementHeader | None = None
         self.stopped_early = False
@@ -47,7 +48,7 @@ class Verification:
             self._add([Mismatch("signature", f"one by key {header.key_id}", "an invalid one")])
 
     def _check_records(self, kept: Sequence[EarlierStatement | NotedHeads]) -> None:
-        checker = Checker(Bookmark(Replay(self.file.header.wallet)), self._report)
+        checker = Checker(Bookmark(LedgerReplay(self.file.header.wallet)), self._report)
         for record in self.file:
             if len(self.faults) >= MOST_FAULTS:
                 self.stopped_early = True
@@ -59,9 +60,9 @@ class Verification:
             for evidence in kept:
                 self._add(evidence.compare(record), record)
             if type(record) is RoundRecord:
-                self.remarks.take_round(record)
+                self.caveats.take_round(record)
             elif type(record) is PairRecord:
-                self.remarks.take_pair(record)
+                self.caveats.take_pair(record)
             elif type(record) is WalletState:
                 self.wallet = record
         if self.wallet is None and not self.stopped_early:

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from rest_framework.exceptions import Throttled
 
-from mines_project.api.problems import DATABASE_DOWN, problem, seconds_to_wait
+from mines_project.web.api.problems import DATABASE_DOWN, problem, seconds_to_wait
 from rounds.sealing import SealBroken
 
 logger = logging.getLogger(__name__)

@@ -10,10 +10,6 @@ request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 _encode = msgspec.json.Encoder().encode
 
-# No line shows its thread, process or source file, so records need not look them up.
-logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
-logging._srcfile = None
-
 
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:

@@ -1,39 +1,34 @@
 import logging
-import random
 import re
+import secrets
 from collections.abc import Callable
 from time import perf_counter
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.template.response import SimpleTemplateResponse
-from django.urls import resolve
 
 from mines_project.web import errors, logs, metrics
-from mines_project.web.lanes import declared_length
-from mines_project.web.probes import PROBES
 from mines_project.web.proxies import apply_forwarded_headers
+from mines_project.web.request_pool import declared_length
 
 logger = logging.getLogger("mines.request")
 
+Handler = Callable[[HttpRequest], HttpResponseBase]
 _REQUEST_ID = re.compile(r"[\w.-]{8,64}", re.ASCII)
 
 
-class FrontDoorMiddleware:
+class RequestLogMiddleware:
     """Names, admits, times and logs every request."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+    def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         started = perf_counter()
         request_id = request.META.get("HTTP_X_REQUEST_ID", "")
         if not _REQUEST_ID.fullmatch(request_id):
-            # No secret, and asking the kernel would hand the GIL to another thread.
-            request_id = random.randbytes(8).hex()
+            request_id = secrets.token_hex(8)
         logs.request_id.set(request_id)
-        if probe := PROBES.get(request.path_info):
-            return probe(request)
 
         apply_forwarded_headers(request.META)
         response = self._refuse_oversized(request) or self.get_response(request)
@@ -51,30 +46,6 @@ class FrontDoorMiddleware:
         if declared_length(request.META) > limit:
             return errors.refusal(request, 413, f"Send a body of at most {limit // 1024} KiB.")
         return None
-
-
-class ProgramsShortcutMiddleware:
-    """Takes an API call that bears a token straight to its view.
-
-    The middleware after this serves cookies, pages and files, and would add a tenth to a move.
-    """
-
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        bears_token = request.META.get("HTTP_AUTHORIZATION", "").startswith("Bearer ")
-        if not (bears_token and request.path_info.startswith("/api/")):
-            return self.get_response(request)
-        request.get_host()  # Refuses a host that is not ours.
-        request.resolver_match = match = resolve(request.path_info)
-        try:
-            response: HttpResponseBase = match.func(request, **match.kwargs)
-        except Exception as error:
-            if (explained := errors.explain(request, error)) is None:
-                raise
-            return explained
-        return response.render() if isinstance(response, SimpleTemplateResponse) else response
 
 
 def _record(request: HttpRequest, status: int, seconds: float) -> None:

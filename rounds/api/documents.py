@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 
+from mines_project.lib.api.fields import Document
+from mines_project.lib.text import timestamp
 from rounds.games import STAKES, Game, Position, Status, Terms
 from rounds.games.paytable import Rung
 from rounds.models import Round
 from rounds.moves import Play
-from wallets.api.documents import Document, wallet_document
+from wallets.api.documents import wallet_document
 from wallets.models import Wallet
-from wallets.rules import coins_for, parse_exact, timestamp
+from wallets.rules import coins_for, parse_exact
 
 if TYPE_CHECKING:
     from rounds.selectors import CountedPair

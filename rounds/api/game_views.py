@@ -5,8 +5,11 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
+from mines_project.lib.api.inputs import (
+    read,
+)
+from mines_project.lib.api.views import PublicView
 from rounds.api import documents, inputs, schema
 from rounds.games import GAMES, Game, IllegalPick, Position
 from rounds.games.paytable import pay_table
@@ -16,12 +19,6 @@ from rounds.supports import load_support
 from rounds.terms import mine_count_errors, offered_terms
 
 _GAME = OpenApiParameter("game", str, OpenApiParameter.PATH, enum=list(GAMES))
-
-
-class PublicView(APIView):
-    authentication_classes = ()
-    permission_classes = ()
-    throttle_scope = "public"
 
 
 @extend_schema(tags=["games"])
@@ -74,7 +71,7 @@ class DrawView(PublicView):
     )
     def post(self, request: Request, game: str) -> Response:
         rules = _game(game)
-        seeds = dict(inputs.read(inputs.DrawSerializer, request.data))
+        seeds = dict(read(inputs.DrawSerializer, request.data))
         mines = seeds.pop("mines")
         if errors := mine_count_errors(rules, mines):
             raise ValidationError(errors)
@@ -89,7 +86,7 @@ def _game(game_id: str) -> Game:
 
 
 def _position(request: Request, game: Game) -> Position:
-    query = dict(inputs.read(inputs.PathQuerySerializer, request.query_params))
+    query = dict(read(inputs.PathQuerySerializer, request.query_params))
     path = query.pop("path")
     try:
         return offered_terms(game, **query).after(path)

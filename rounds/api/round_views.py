@@ -1,7 +1,5 @@
 from uuid import UUID
 
-import msgspec
-from django.http import HttpResponse
 from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.generics import GenericAPIView
@@ -9,6 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from mines_project.lib.api.fields import Document
+from mines_project.lib.api.inputs import IDEMPOTENCY_KEY_LENGTH, idempotency_key, read
+from mines_project.lib.api.pagination import NewestFirst
 from rounds import moves
 from rounds.api import inputs, schema
 from rounds.api.documents import play_document, round_document
@@ -17,13 +18,11 @@ from rounds.games import GAMES
 from rounds.models import Round
 from rounds.selectors import rounds_of
 from rounds.supports import terms_of
-from wallets.api.documents import Document
-from wallets.api.pagination import NewestFirst
 from wallets.api.views import wallet_id_of
 
 _IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
-    {"type": "string", "minLength": 1, "maxLength": inputs.IDEMPOTENCY_KEY_LENGTH},
+    {"type": "string", "minLength": 1, "maxLength": IDEMPOTENCY_KEY_LENGTH},
     OpenApiParameter.HEADER,
     description="Send the same key again to get the same round, however much later.",
 )
@@ -42,7 +41,7 @@ class RoundsView(GenericAPIView[Round]):
         responses=schema.RoundSerializer(many=True),
     )
     def get(self, request: Request) -> Response:
-        filters = inputs.read(inputs.RoundFilterSerializer, request.query_params)
+        filters = read(inputs.RoundFilterSerializer, request.query_params)
         rounds = rounds_of(wallet_id_of(request)).select_related("wallet").filter(**filters)
         page = self.paginate_queryset(rounds) or ()
         return self.get_paginated_response([_stored_round(round) for round in page])
@@ -54,17 +53,17 @@ class RoundsView(GenericAPIView[Round]):
         request=inputs.StartSerializer,
         responses={201: schema.PlaySerializer},
     )
-    def post(self, request: Request) -> HttpResponse:
-        chosen = inputs.read(inputs.StartSerializer, request.data)
+    def post(self, request: Request) -> Response:
+        chosen = read(inputs.StartSerializer, request.data)
         play = moves.start_round(
             wallet_id=wallet_id_of(request),
             game=GAMES[chosen["game"]],
             mines=chosen["mines"],
             stake=chosen["stake"],
-            idempotency_key=inputs.idempotency_key(request),
+            idempotency_key=idempotency_key(request),
             now=timezone.now(),
         )
-        return _reply(play, status=201)
+        return Response(play_document(play), status=201)
 
 
 @extend_schema(tags=["rounds"])
@@ -90,12 +89,12 @@ class RevealView(MoveView):
         description="A cell that is already among the picks changes nothing.",
         request=inputs.RevealSerializer,
     )
-    def post(self, request: Request, id: UUID) -> HttpResponse:
-        cell = inputs.read(inputs.RevealSerializer, request.data)["cell"]
+    def post(self, request: Request, id: UUID) -> Response:
+        cell = read(inputs.RevealSerializer, request.data)["cell"]
         play = moves.reveal_cell(
             wallet_id=wallet_id_of(request), round_id=id, cell=cell, now=timezone.now()
         )
-        return _reply(play)
+        return Response(play_document(play))
 
 
 class BankView(MoveView):
@@ -104,22 +103,16 @@ class BankView(MoveView):
         summary="Bank the current quote",
         description="A round that was banked, cleared or capped is returned unchanged.",
     )
-    def post(self, request: Request, id: UUID) -> HttpResponse:
+    def post(self, request: Request, id: UUID) -> Response:
         play = moves.bank_round(wallet_id=wallet_id_of(request), round_id=id, now=timezone.now())
-        return _reply(play)
+        return Response(play_document(play))
 
 
 class AbandonView(MoveView):
     @extend_schema(operation_id="abandon_round", summary="Give the round up, with no refund")
-    def post(self, request: Request, id: UUID) -> HttpResponse:
+    def post(self, request: Request, id: UUID) -> Response:
         play = moves.abandon_round(wallet_id=wallet_id_of(request), round_id=id, now=timezone.now())
-        return _reply(play)
-
-
-def _reply(play: moves.Play, status: int = 200) -> HttpResponse:
-    """A move's reply is always JSON, so it need not pay for DRF's rendering."""
-    content = msgspec.json.encode(play_document(play))
-    return HttpResponse(content, status=status, content_type="application/json")
+        return Response(play_document(play))
 
 
 def _stored_round(round: Round) -> Document:

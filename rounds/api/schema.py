@@ -4,10 +4,11 @@ from typing import Any
 
 from rest_framework import serializers
 
+from mines_project.lib.api.fields import exact_field, hash_field
 from rounds.api.inputs import game_field, status_field
 from rounds.games import Disabled
 from rounds.models import SeedPair
-from wallets.api.schema import WalletSerializer, exact_field, hash_field
+from wallets.api.schema import WalletSerializer
 
 
 def _integers(help_text: str, **options: Any) -> serializers.ListField:

@@ -7,11 +7,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from mines_project.lib.api.inputs import read
+from mines_project.lib.api.pagination import NewestFirst
 from rounds import seeds
 from rounds.api import inputs, schema
 from rounds.api.documents import current_pair_document, revealed_pair_document
 from rounds.selectors import active_pair, pairs_of
-from wallets.api.pagination import NewestFirst
 from wallets.api.views import wallet_id_of
 
 
@@ -42,7 +43,7 @@ class RotateView(APIView):
     )
     def post(self, request: Request) -> Response:
         wallet_id = wallet_id_of(request)
-        chosen = inputs.read(inputs.RotateSerializer, request.data)
+        chosen = read(inputs.RotateSerializer, request.data)
         number = seeds.rotate(wallet_id=wallet_id, now=timezone.now(), **chosen).number
         old, new = pairs_of(wallet_id).filter(number__in=[number - 1, number]).order_by("number")
         return Response(

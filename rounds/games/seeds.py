@@ -36,8 +36,7 @@ def clean_client_seed(text: str) -> str:
 def words(*, server_seed: str, client_seed: str, nonce: int) -> Iterator[int]:
     key = server_seed.encode()
     for block in count():
-        # Not hmac.digest, which gives up the GIL while the player's lock is held.
-        digest = hmac.new(key, f"{client_seed}:{nonce}:{block}".encode(), "sha256").digest()
+        digest = hmac.digest(key, f"{client_seed}:{nonce}:{block}".encode(), "sha256")
         yield from struct.unpack(">8I", digest)
 
 

@@ -5,7 +5,6 @@ from fractions import Fraction
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from rich.console import Console
-from rich.progress import Progress
 from rich.table import Table
 
 from rounds.games import Game, Terms
@@ -22,11 +21,6 @@ class OfflineCommand(BaseCommand):
         with console.capture() as captured:
             console.print(table)
         self.stdout.write(captured.get(), ending="")
-
-
-def progress_bar() -> Progress:
-    console = Console(stderr=True)
-    return Progress(console=console, transient=True, disable=not console.is_terminal)
 
 
 def enumerated_terms(game: Game, *, mines: int, stake: int) -> Terms:

@@ -9,13 +9,13 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from mines_project.lib.rates import ThrottledPage
 from rounds.api import inputs
 from rounds.api.documents import game_document, odds_document
 from rounds.games import DEFAULT_GAME, GAMES, STAKES, IllegalPick, Position
 from rounds.games.paytable import pay_table
 from rounds.hashes import cells_text
 from rounds.terms import offered_terms
-from wallets.pages.base import ThrottledPage
 
 _DEFAULTS = {"game": DEFAULT_GAME.id, "mines": "3", "stake": "100", "path": ""}
 

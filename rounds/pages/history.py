@@ -8,14 +8,14 @@ from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from mines_project.lib.api.fields import Document
+from mines_project.lib.paging import PageForm, page_of
 from rounds.api.documents import game_document, odds_document
 from rounds.games import STAKES, Status
 from rounds.models import Round, game_choices
-from rounds.replay import Picture, Replay, picture_of, replay
+from rounds.replay import Picture, RoundReplay, picture_of, replay
 from rounds.selectors import rounds_of
-from wallets.api.documents import Document
 from wallets.pages.base import PlayerPage
-from wallets.pages.paging import PageForm, page_of
 
 PAGE_SIZE = 24
 
@@ -48,7 +48,8 @@ class HistoryView(PlayerPage):
         form = HistoryForm(request.GET)
         status = 200 if form.is_valid() else 400
         page = page_of(
-            self.wallet.rounds.filter(form.condition()),
+            self.wallet.rounds.all(),
+            unindexed_filter=form.condition(),
             head=self.wallet.sequence,
             size=PAGE_SIZE,
             before=form.cleaned_data.get("before"),
@@ -87,7 +88,7 @@ def _summary(round: Round) -> Summary:
     return Summary(round, picture_of(round), multiplier, (round.credit or 0) - round.stake)
 
 
-def _stepper(replayed: Replay) -> Document:
+def _stepper(replayed: RoundReplay) -> Document:
     round = replayed.round
     return {
         "game": game_document(round.rules, paused=False),

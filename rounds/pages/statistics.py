@@ -6,12 +6,12 @@ from typing import NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from rounds.fortune import Fortune, running_totals
+from mines_project.lib.charts import Band, Chart, Line, chart
 from rounds.games import GAMES, Status
 from rounds.models import DailyTally
+from rounds.results import Results, running_totals
 from rounds.settlement import tally_of
 from rounds.supports import terms_of
-from wallets.charts import Band, Chart, Line, chart
 from wallets.models import Wallet
 from wallets.pages.base import PlayerPage
 from wallets.series import balance_chart, evenly_spaced
@@ -20,7 +20,7 @@ RECENT_ROUNDS = 100
 
 
 class Run(NamedTuple):
-    fortune: Fortune
+    results: Results
     chart: Chart | None
 
 
@@ -28,14 +28,14 @@ class StatisticsView(PlayerPage):
     def get(self, request: HttpRequest) -> HttpResponse:
         days = list(self.wallet.tallies.order_by("day", "game"))
         recent = _run(_recent_tallies(self.wallet))
-        is_long = sum(tally.rounds for tally in days) > recent.fortune.rounds
+        is_long = sum(tally.rounds for tally in days) > recent.results.rounds
         context = {
             "wallet": self.wallet,
             "balance_chart": balance_chart(self.wallet),
             "overall": _run(days, by_day=True) if is_long else recent,
             "recent": recent if is_long else None,
             "by_game": [
-                (game, reduce(Fortune.plus, own, Fortune()))
+                (game, reduce(Results.plus, own, Results()))
                 for game in GAMES.values()
                 if (own := [tally for tally in days if tally.game == game.id])
             ],

@@ -6,8 +6,8 @@ import io
 import re
 from urllib.parse import urldefrag, urljoin
 
-from mines_project.audit.admin.base import RecordsPage
-from mines_project.audit.admin.site import PAGES
+from mines_project.backoffice.base import RecordsPage
+from mines_project.backoffice.site import PAGES
 
 
 def address(model):

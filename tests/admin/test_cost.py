@@ -11,16 +11,16 @@ from django.db.models import QuerySet
 from django.test.utils import CaptureQueriesContext
 
 from mines_project.accounts.models import User
-from mines_project.audit.admin import paging
-from mines_project.audit.admin.base import RecordsPage
 from mines_project.audit.models import AuditRun, Finding
 from mines_project.audit.runs import audit_now
+from mines_project.backoffice.base import RecordsPage
+from mines_project.lib import paging, triggers
 from rounds.models import Round, SeedPair
 from tests.admin.reading import LISTS, address, page_of
 from tests.admin.test_lists import MARCH
 from tests.support.players import Player
 from tests.support.sqlite_steps import sqlite_steps
-from wallets import carry, series, triggers
+from wallets import carry, series
 from wallets.models import LedgerEntry, Wallet
 
 MOST_ROWS = 500

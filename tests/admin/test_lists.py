@@ -4,8 +4,8 @@ from uuid import uuid4
 import pytest
 from django.db import connection
 
-from mines_project.audit.admin import paging
-from mines_project.audit.admin.base import RecordsPage
+from mines_project.backoffice.base import RecordsPage
+from mines_project.lib import paging
 from rounds import moves
 from rounds.games import GAMES
 from rounds.models import Round
@@ -154,7 +154,7 @@ def test_exports_are_rate_limited(db, settings):
 
 @pytest.mark.django_db(transaction=True)
 def test_play_goes_on_in_the_middle_of_an_export(auditor, veteran, monkeypatch):
-    monkeypatch.setattr("wallets.spreadsheet._ROWS_PER_CHUNK", 2)
+    monkeypatch.setattr("mines_project.lib.spreadsheet._ROWS_PER_CHUNK", 2)
     for _ in range(8):
         play_at(veteran, MARCH)
     chunks = iter(auditor.get(f"{ROUNDS}export/").streaming_content)

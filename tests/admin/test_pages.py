@@ -5,10 +5,10 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from mines_project.audit.admin.ledger_time import sequence_at
 from mines_project.audit.models import AuditRun
 from mines_project.audit.runs import audit_now
 from mines_project.audit.totals import refresh_daily_totals
+from mines_project.backoffice.ledger_time import sequence_at
 from tests.admin.reading import body, crawl, exported, page_of, text
 from tests.admin.test_lists import MARCH, play_at
 from tests.support.players import Player

@@ -5,8 +5,8 @@ from django.test import Client
 from django.utils import timezone
 
 from mines_project.accounts.models import User
-from mines_project.audit.admin.site import PAGES
 from mines_project.audit.runs import audit_now
+from mines_project.backoffice.site import PAGES
 from rounds.errors import GamePaused
 from rounds.models import PausedGame
 from tests.admin.conftest import signed_in

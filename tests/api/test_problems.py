@@ -85,3 +85,13 @@ def test_a_failure_on_the_server_is_logged_and_not_shown(api, monkeypatch, caplo
 def test_the_schema_builds_without_warnings(tmp_path):
     call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yaml")
     assert "/api/v1/rounds/{id}/reveal/" in (tmp_path / "schema.yaml").read_text()
+
+
+@pytest.mark.parametrize("path", ["/api/v1/docs/", "/api/v1/wallet/"])
+def test_security_headers_do_not_depend_on_how_the_scheme_is_written(client, player, path):
+    upper, lower = (
+        dict(client.get(path, headers={"Authorization": f"{scheme} {player.token}"}).headers)
+        for scheme in ("Bearer", "bearer")
+    )
+    assert upper | {"X-Request-ID": ""} == lower | {"X-Request-ID": ""}
+    assert {"Content-Security-Policy", "X-Frame-Options"} <= upper.keys()

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 
 from mines_project.audit import checkpoints
 from mines_project.audit.checkpoints import checkpoint_download, compare_with_checkpoint
-from mines_project.operations.models import ServerKey
+from mines_project.lib import triggers
+from mines_project.statements.models import ServerKey
 from mines_project.statements.reading import Unreadable
 from rounds.models import DailyTally, Round, SeedPair
 from rounds.sealing import new_server_seed
@@ -16,7 +17,6 @@ from tests.statements.running import mines, saved
 from tests.statements.story import CHECKPOINT, STATEMENT, lines_of
 from tests.support.players import Player
 from tests.support.tampering import behind_the_back
-from wallets import triggers
 from wallets.models import LedgerEntry, Wallet
 
 

@@ -13,11 +13,12 @@ from django.db.models import F
 from django.utils import timezone
 
 from mines_project.accounts.models import AttemptCount, User
-from mines_project.audit import jobs
-from mines_project.audit.models import AuditRun, DailyTotal, JobClock
+from mines_project.audit.models import AuditRun, DailyTotal
 from mines_project.audit.planning import WALLETS_PER_BATCH
 from mines_project.audit.runs import request_audit
 from mines_project.audit.totals import refresh_daily_totals
+from mines_project.operations import jobs
+from mines_project.operations.models import JobClock
 from rounds.models import DailyTally, SupportTable
 from tests.statements.running import mines
 from tests.support.players import Player

@@ -1,10 +1,10 @@
 import pytest
 
+from mines_project.lib import triggers
 from rounds.models import DailyTally, SupportTable
 from tests.audit.test_tampering import DELETE, ENTRY, TALLY, WALLET
 from tests.statements.running import mines
 from tests.support.tampering import behind_the_back
-from wallets import triggers
 from wallets.selectors import read_wallet_state
 
 

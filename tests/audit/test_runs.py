@@ -13,13 +13,13 @@ from mines_project.audit import planning, runs
 from mines_project.audit.models import AuditBatch, AuditedWallet
 from mines_project.audit.runs import audit_now, check_batch, request_audit, take_batch
 from mines_project.audit.selectors import chain_state, last_finished_run, unfinished_run
+from mines_project.lib import records
 from mines_project.statements.verification import verify
 from tests.audit.test_tampering import PAIR, ROUND, WALLET
 from tests.statements import story
 from tests.statements.running import mines, saved
 from tests.support.players import Player
 from tests.support.tampering import behind_the_back
-from wallets import spelling
 
 
 def books(run):
@@ -152,7 +152,7 @@ def test_several_processes_count_each_wallet_once(shared_site, transactional_db)
 
 
 def test_audits_and_statements_during_play_find_nothing(transactional_db, tmp_path, monkeypatch):
-    monkeypatch.setattr(spelling, "KEYS_PER_PAGE", 16)
+    monkeypatch.setattr(records, "KEYS_PER_PAGE", 16)
     players, enough = [Player.create() for _ in range(3)], threading.Event()
 
     def play(player):

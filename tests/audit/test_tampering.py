@@ -7,7 +7,8 @@ import pytest
 from mines_project.audit import findings, runs, wallet_checks
 from mines_project.audit.recheck import check_round
 from mines_project.audit.runs import audit_now
-from mines_project.operations.models import ServerKey
+from mines_project.lib import triggers
+from mines_project.statements.models import ServerKey
 from rounds import supports
 from rounds.games import GAMES
 from rounds.hashes import cells_text
@@ -17,7 +18,6 @@ from rounds.selectors import active_pair
 from tests.statements.running import mines
 from tests.support.players import board_of
 from tests.support.tampering import behind_the_back
-from wallets import triggers
 
 WALLET = "UPDATE wallets_wallet SET {} WHERE user_id = %s".format
 ENTRY = "UPDATE wallets_ledgerentry SET {1} WHERE wallet_id = %s AND sequence = {0}".format

@@ -18,7 +18,7 @@ MATCHES = ["matches its commitment", "give the board that you were shown"]
 
 DEAL_ALL = """
 async (cases) => {
-  const { deal } = await import("/static/mines/verify/draws.js");
+  const { deal } = await import("/static/rounds/verify/draws.js");
   const { sha256 } = await import("/static/mines/hex.js");
   const dealt = await Promise.all(JSON.parse(cases).map(async (each) => {
     const { server_seed: serverSeed, client_seed: clientSeed, nonce } = each;
@@ -69,7 +69,7 @@ def test_the_prefix_draw_skips_a_word_that_would_favour_the_first_boards(page):
     page.goto("/verify/")
     working = page.evaluate(
         """async (words) => {
-          const { DRAWS } = await import("/static/mines/verify/draws.js");
+          const { DRAWS } = await import("/static/rounds/verify/draws.js");
           return DRAWS.prefix({ next: async () => words.shift() }, 3);
         }""",
         words,

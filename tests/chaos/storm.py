@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import requests
 
-from mines_project.statements.extension import Head
+from mines_project.statements.continuity import Head
 from mines_project.statements.verification import verify
 from tests.chaos.clients import Client
 from tests.support.processes import wait_until

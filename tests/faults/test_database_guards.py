@@ -7,7 +7,7 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 from django.db.models import ProtectedError
 
-from wallets import triggers
+from mines_project.lib import triggers
 
 ENTRY = "wallet_id, sequence, amount, balance, created_at, round, kind, gross, details_hash, hash"
 ROUND = (

@@ -7,7 +7,7 @@ from itertools import count
 from uuid import uuid4
 
 import pytest
-from django.db import IntegrityError, OperationalError, connection
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from rounds.games.seeds import commitment
@@ -133,24 +133,6 @@ def test_a_failure_after_any_write_leaves_no_trace(transactional_db, prepare):
         assert everything() == before
     assert failing_write > 1
     assert everything() != before
-
-
-@pytest.mark.only_on("postgresql")
-@pytest.mark.parametrize("model", [Wallet, LedgerEntry, Round, DailyTally])
-def test_a_refused_write_undoes_the_others_sent_with_it(transactional_db, model):
-    """The test above watches queries, which keeps a move's writes from going as one statement."""
-    player, alter = Player.create(), f"ALTER TABLE {model._meta.db_table}"
-    round = player.reveal_safe(player.start("classic"))
-    before = everything()
-    with connection.cursor() as cursor:
-        cursor.execute(f"{alter} ADD CONSTRAINT refuses_all CHECK (false) NOT VALID")
-        try:
-            with pytest.raises(IntegrityError, match="refuses_all"):
-                player.bank(round)
-        finally:
-            cursor.execute(f"{alter} DROP CONSTRAINT refuses_all")
-    assert everything() == before
-    assert player.bank(round).credit == 112
 
 
 def test_reading_a_balance_never_touches_the_ledger(player, django_assert_num_queries):

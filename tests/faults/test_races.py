@@ -1,4 +1,4 @@
-"""Real threads on real connections. Each race is also run without the lock, and must then fail."""
+"""Races on real connections. Each names a harm, which must happen once its guard is removed."""
 
 import random
 import time
@@ -18,131 +18,141 @@ from rounds import errors, moves
 from rounds.models import Round
 from rounds.selectors import active_pair
 from tests.support.players import Player, board_of, eligible_cells
-from tests.support.racing import Racer
+from tests.support.racing import race, remove_player_lock, remove_row_locks
 from wallets import locking
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def count(player, kind):
-    return player.wallet.entries.filter(kind=kind).count()
+ENTRY_TAKEN = 'duplicate key value violates unique constraint "entry_sequence_once"'
+RACES = []
 
 
-def bank_from_eight_connections(player, race):
+def races(*, guarded, unguarded, remove=remove_player_lock):
+    """What a scenario sees under its guard, and exactly what it sees once that is removed."""
+
+    def register(scenario):
+        RACES.append(pytest.param(scenario, guarded, unguarded, remove, id=scenario.__name__))
+        return scenario
+
+    return register
+
+
+def status(move, *arguments, **options):
+    return lambda: move(*arguments, **options).status
+
+
+@races(guarded=(["banked"] * 4, 1012), unguarded=(["banked", *[ENTRY_TAKEN] * 3], 1012))
+def a_second_bank_tries_to_pay_again(player, race):
     round = player.reveal_safe(player.start("classic"))
-    outcomes = race(*[partial(player.bank, round)] * 8)
-    assert {(each.status, each.credit, each.ended_at) for each in outcomes} == {
-        ("banked", 112, player.wallet.updated_at)
-    }
-    assert (count(player, "credit"), player.wallet.balance) == (1, 1012)
+    return race(*[status(player.bank, round)] * 4), player.wallet.balance
 
 
-def bank_and_reveal_a_mine(player, race):
+@races(guarded=["lost", "round_finished"], unguarded=["lost", ENTRY_TAKEN])
+def a_bank_tries_to_pay_a_lost_round(player, race):
     round = player.reveal_safe(player.start("classic"))
-    outcomes = race(
-        partial(player.bank, round), partial(player.reveal, round, board_of(round.id)[0])
-    )
-    (ended,) = [each for each in outcomes if not isinstance(each, errors.RoundFinished)]
-    assert (ended.status, player.wallet.balance) in {("banked", 1012), ("lost", 900)}
-    assert count(player, "credit") == 1
+    return race(status(player.reveal, round, board_of(round.id)[0]), status(player.bank, round))
 
 
-def reveal_two_safe_cells(player, race):
-    round = player.start("classic")
-    cells = eligible_cells(round.id, safe=True)[:2]
-    race(*[partial(player.reveal, round, cell) for cell in cells])
-    assert sorted(player.round.picked_cells) == sorted(cells)
+@races(guarded=(["active", "banked"], 2), unguarded=(["active", "lost pick"], 2))
+def a_bank_forgets_the_pick_before_it(player, race):
+    round = player.reveal_safe(player.start("classic"))
+    cell = eligible_cells(round.id, safe=True)[0]
+    outcomes = race(status(player.reveal, round, cell), status(player.bank, round))
+    named = ["lost pick" if "keeps its terms and its picks" in each else each for each in outcomes]
+    return named, len(Round.objects.get().picked_cells)
 
 
-def send_a_rotation_twice(player, race):
+@races(
+    guarded=[2, 2],
+    unguarded=[2, "a seed pair changes only by being retired"],
+)
+def a_repeated_rotation_retires_a_pair_twice(player, race):
     promised = active_pair(player.id).next_server_seed_hash
-    outcomes = race(*[partial(player.rotate, "mine", next_server_seed_hash=promised)] * 2)
-    assert [pair.server_seed_hash for pair in outcomes] == [promised] * 2
-    assert player.wallet.seed_pairs.count() == 2
+    return race(*[lambda: player.rotate("mine", next_server_seed_hash=promised).number] * 2)
 
 
-def start_two_rounds(player, race):
-    outcomes = race(player.start, player.start)
-    assert {type(each) for each in outcomes} == {Round, errors.RoundActive}
-    assert (count(player, "debit"), player.wallet.balance) == (1, 900)
+@races(guarded=["active", "round_active"], unguarded=["active", ENTRY_TAKEN])
+def two_starts_stake_the_same_coins(player, race):
+    return race(*[status(player.start, "classic")] * 2)
 
 
-def start_twice_with_one_key(player, race):
-    outcomes = race(partial(player.start, idempotency_key="k"), partial(player.start, stake=10))
-    outcomes += race(*[partial(player.start, idempotency_key="k")] * 2)
-    assert len({each.id for each in outcomes if isinstance(each, Round)}) == 1
-    assert count(player, "debit") == 1
+@races(guarded=(["active", "active"], 900), unguarded=(["active", ENTRY_TAKEN], 900))
+def a_retried_start_misses_its_round(player, race):
+    outcomes = race(*[status(player.start, "classic", idempotency_key="k")] * 2)
+    return outcomes, player.wallet.balance
 
 
-def start_while_refilling(player, race):
+@races(guarded=[1000, "refill_not_allowed"], unguarded=[1000, ENTRY_TAKEN])
+def a_second_refill_tries_to_issue_coins_again(player, race):
     player.go_broke()
-    race(player.refill, player.start, player.refill)
-    assert count(player, "refill") == 1
-    assert player.wallet.balance + player.wallet.in_play == 1000
+    return race(*[lambda: player.refill().balance] * 2)
 
 
-def start_while_rotating(player, race):
-    race(player.start, player.rotate)
-    assert player.round.seed_pair.server_seed is None
-    assert count(player, "debit") == 1
+@races(guarded="the seed is sealed", unguarded="the open round's seed is revealed")
+def a_rotation_reveals_an_open_board(player, race):
+    race(partial(player.start, "classic"), player.rotate)
+    is_sealed = player.round.seed_pair.server_seed is None
+    return "the seed is sealed" if is_sealed else "the open round's seed is revealed"
 
 
-def bank_while_reseeding(player, race):
+@races(guarded=[True, "round_finished"], unguarded=[True, ENTRY_TAKEN])
+def a_bank_tries_to_pay_a_voided_round(player, race):
     round = player.reveal_safe(player.start("classic"))
-    race(player.reseed, partial(player.bank, round))
-    assert (count(player, "credit"), player.wallet.in_play) == (1, 0)
+    return race(lambda: player.reseed().voided_a_round, status(player.bank, round))
 
 
-def close_every_operator(player, race):
-    def close(operator):
-        closing.close(user_id=operator.id, head=1, now=timezone.now())
-
-    operators = [player, *(Player.create() for _ in range(3))]
+@races(guarded=1, unguarded=0, remove=remove_row_locks)
+def the_last_two_operators_both_leave(player, race):
+    operators = [player, Player.create()]
     User.objects.update(is_superuser=True)
-    outcomes = race(*[partial(close, operator) for operator in operators])
-    assert sum(isinstance(each, closing.LastOperator) for each in outcomes) == 1
-    assert User.objects.filter(is_superuser=True, is_active=True).count() == 1
+    race(
+        *[partial(closing.close, user_id=each.id, head=1, now=timezone.now()) for each in operators]
+    )
+    return User.objects.filter(is_superuser=True, is_active=True).count()
 
 
-@override_settings(
-    MINES_RATE_LIMITS=True, PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"]
-)
-def guess_passwords_past_the_limit(player, race):
-    def guess():
-        body = {"username": "ada", "password": "wrong"}
-        return Client().post("/api/v1/tokens/", body, "application/json").status_code
-
-    # The first eight race to create the counters, and the next eight to raise them.
-    assert sorted(race(*[guess] * 8) + race(*[guess] * 8)) == [401] * 10 + [429] * 6
+def guess():
+    body = {"username": "ada", "password": "wrong"}
+    return Client().post("/api/v1/tokens/", body, "application/json").status_code
 
 
-races = pytest.mark.parametrize(
-    "scenario",
-    [
-        bank_from_eight_connections,
-        bank_and_reveal_a_mine,
-        reveal_two_safe_cells,
-        send_a_rotation_twice,
-        start_two_rounds,
-        start_twice_with_one_key,
-        start_while_refilling,
-        start_while_rotating,
-        bank_while_reseeding,
-        close_every_operator,
-        guess_passwords_past_the_limit,
-    ],
-)
+@races(guarded=[401, 429], unguarded=[401, 401], remove=remove_row_locks)
+@override_settings(MINES_RATE_LIMITS=True)
+def two_guesses_share_the_last_attempt(player, race):
+    assert [guess() for _ in range(9)] == [401] * 9
+    return race(guess, guess)
 
 
-@races
-def test_under_the_lock(scenario, monkeypatch):
-    scenario(Player.create(), Racer(monkeypatch, locked=True))
+@pytest.mark.parametrize(("scenario", "guarded", "unguarded", "remove"), RACES)
+def test_the_guard_prevents_it(scenario, guarded, unguarded, remove):
+    assert scenario(Player.create(), race) == guarded
 
 
-@races
-def test_without_the_lock_the_same_race_fails(scenario, monkeypatch):
-    with pytest.raises(AssertionError):
-        scenario(Player.create(), Racer(monkeypatch, locked=False))
+@pytest.mark.only_on("postgresql")
+@pytest.mark.parametrize(("scenario", "guarded", "unguarded", "remove"), RACES)
+def test_without_its_guard_it_happens(scenario, guarded, unguarded, remove, monkeypatch):
+    remove(monkeypatch)
+    assert scenario(Player.create(), partial(race, locked=False)) == unguarded != guarded
+
+
+@override_settings(MINES_RATE_LIMITS=True)
+def test_first_guesses_that_race_to_make_their_counters_all_count():
+    assert race(*[guess] * 4) + [guess() for _ in range(7)] == [401] * 10 + [429]
+
+
+@pytest.mark.only_on("postgresql")
+def test_a_watched_move_runs_prepared_statements_as_production_does(django_assert_max_num_queries):
+    player = Player.create()
+    connection.close()
+    with (
+        django_assert_max_num_queries(9),
+        connection.execute_wrapper(lambda run, *rest: run(*rest)),
+    ):
+        player.start("classic")
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT statement FROM pg_prepared_statements")
+        assert any("INSERT INTO rounds_round" in text for (text,) in cursor.fetchall())
 
 
 def advantage_of_safe_cells(reveal, races_each=100):

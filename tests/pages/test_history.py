@@ -5,13 +5,13 @@ from urllib.parse import parse_qsl
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
+from mines_project.lib import paging
 from rounds import seeds
 from rounds.games import GAMES
 from rounds.pages import history
 from rounds.sealing import active_seed
 from rounds.selectors import active_pair
 from tests.support.players import Player
-from wallets.pages import paging
 
 
 def listed(response):
@@ -60,10 +60,10 @@ def test_a_return_below_the_stake_is_no_win(client, ada):
     assert listed(client.get("/history/", {"outcome": "won"})) == []
 
 
-@pytest.mark.parametrize("reach", [3, 4000])
-def test_pages_hold_every_match_once_in_either_direction(client, ada, monkeypatch, reach):
+@pytest.mark.parametrize("window", [2, 4000])
+def test_pages_hold_every_match_once_in_either_direction(client, ada, monkeypatch, window):
     monkeypatch.setattr(history, "PAGE_SIZE", 2)
-    monkeypatch.setattr(paging, "REACH", reach)
+    monkeypatch.setattr(paging, "WINDOW", window)
     played = [ada.abandon(ada.start(stake=stake)) for stake in (20, 10, 10, 10, 20, 20, 20, 10, 20)]
     wanted = [round.id for round in reversed(played) if round.stake == 20]
     downwards = walk(client, towards="older", stake=20)
@@ -74,7 +74,7 @@ def test_pages_hold_every_match_once_in_either_direction(client, ada, monkeypatc
 
 
 def test_a_rare_filter_says_that_it_stopped_short(client, ada, monkeypatch):
-    monkeypatch.setattr(paging, "REACH", 2)
+    monkeypatch.setattr(paging, "WINDOW", 1)
     ada.win()
     ada.lose()
     response = client.get("/history/", {"outcome": "won"})

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
-from rounds import standings
+from mines_project.accounts import leaderboard
 from rounds.models import DailyTally
 from tests.support.players import Player
 
@@ -41,8 +41,8 @@ def test_only_active_players_who_opted_in_are_listed():
         listed("closed", closed_at=timezone.now()),
     ):
         tally(player, net=5, best=300)
-    assert places(standings.best_multipliers()) == [(1, "in", 3)]
-    assert places(standings.recent_net_results(today=TODAY)) == [(1, "in", 5)]
+    assert places(leaderboard.best_multipliers()) == [(1, "in", 3)]
+    assert places(leaderboard.recent_net_results(today=TODAY)) == [(1, "in", 5)]
 
 
 def test_the_best_multiplier_is_for_ever_and_ties_share_a_rank():
@@ -52,8 +52,12 @@ def test_the_best_multiplier_is_for_ever_and_ties_share_a_rank():
     tally(tied, best=900)
     tally(third, best=400, game="classic")
     tally(listed("no win"), best=96)
-    assert places(standings.best_multipliers()) == [(1, "old", 9), (1, "tied", 9), (3, "third", 4)]
-    assert places(standings.best_multipliers(game="classic")) == [(1, "third", 4)]
+    assert places(leaderboard.best_multipliers()) == [
+        (1, "old", 9),
+        (1, "tied", 9),
+        (3, "third", 4),
+    ]
+    assert places(leaderboard.best_multipliers(game="classic")) == [(1, "third", 4)]
 
 
 def test_the_net_result_covers_seven_days_of_every_game():
@@ -62,7 +66,7 @@ def test_the_net_result_covers_seven_days_of_every_game():
     tally(ada, net=10, days_ago=6, game="classic")
     tally(ada, net=5000, days_ago=7)
     tally(listed("bob"), net=1)
-    assert places(standings.recent_net_results(today=TODAY)) == [(1, "bob", 1), (2, "ada", -20)]
+    assert places(leaderboard.recent_net_results(today=TODAY)) == [(1, "bob", 1), (2, "ada", -20)]
 
 
 def test_a_refill_does_not_count(client):

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from pytest_django.asserts import assertContains
 
-from mines_project.web import rates
+from mines_project.lib import rates
 from wallets.pages import views
 
 
@@ -40,8 +40,8 @@ def test_the_download_is_the_whole_ledger(client, ada):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_slow_download_holds_nothing_and_ends_where_it_began(client, ada, monkeypatch):
-    monkeypatch.setattr("wallets.spelling.KEYS_PER_PAGE", 2)
-    monkeypatch.setattr("wallets.spreadsheet._ROWS_PER_CHUNK", 1)
+    monkeypatch.setattr("mines_project.lib.records.KEYS_PER_PAGE", 2)
+    monkeypatch.setattr("mines_project.lib.spreadsheet._ROWS_PER_CHUNK", 1)
     ada.lose(stake=10)
     chunks = []
     for chunk in client.get("/ledger/download/").streaming_content:

@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
-from rounds.fortune import Fortune
 from rounds.models import DailyTally
 from rounds.pages import statistics
+from rounds.results import Results
 
 
 def even_bets(rounds, wins, **changes):
@@ -18,11 +18,11 @@ def even_bets(rounds, wins, **changes):
         "variance": 100.0**2 * rounds,
         "best_hundredths": 200,
     }
-    return Fortune(rounds=rounds, wins=wins, **sums | changes)
+    return Results(rounds=rounds, wins=wins, **sums | changes)
 
 
-def tally_of(fortune, **fields):
-    sums = {name: value for name, value in vars(fortune).items() if name != "wildest"}
+def tally_of(results, **fields):
+    sums = {name: value for name, value in vars(results).items() if name != "wildest"}
     return DailyTally(**sums, **fields)
 
 
@@ -37,13 +37,13 @@ def tally_of(fortune, **fields):
     ],
 )
 def test_a_hundred_coin_tosses_are_judged_as_in_a_textbook(wins, verdict, percentile):
-    fortune = even_bets(100, wins)
-    assert (fortune.verdict, fortune.percentile, fortune.doubt) == (verdict, percentile, None)
-    assert (round(fortune.low), round(fortune.high)) == (-1960, 1960)
+    results = even_bets(100, wins)
+    assert (results.verdict, results.percentile, results.doubt) == (verdict, percentile, None)
+    assert (round(results.low), round(results.high)) == (-1960, 1960)
 
 
 @pytest.mark.parametrize(
-    ("fortune", "reason"),
+    ("results", "reason"),
     [
         (even_bets(12, 6), "at least 10 rounds"),
         (even_bets(100, 95), "at least 10 rounds"),
@@ -52,9 +52,9 @@ def test_a_hundred_coin_tosses_are_judged_as_in_a_textbook(wins, verdict, percen
         (even_bets(100, 50).plus(tally_of(even_bets(1, 0, variance=2e6))), "long shots"),
     ],
 )
-def test_the_band_is_doubted_where_it_is_a_poor_guide(fortune, reason):
-    assert reason in fortune.doubt
-    assert fortune.low >= -fortune.staked
+def test_the_band_is_doubted_where_it_is_a_poor_guide(results, reason):
+    assert reason in results.doubt
+    assert results.low >= -results.staked
 
 
 def test_a_new_player_is_invited_to_play(client, ada):
@@ -83,7 +83,7 @@ def test_abandoning_is_not_put_down_to_luck(client, ada):
     response = client.get("/statistics/")
     assertContains(response, "Chance has played no part.")
     assertContains(response, "Leaving aside 200 coins")
-    assert response.context["overall"].fortune.net == -200
+    assert response.context["overall"].results.net == -200
 
 
 def test_a_long_history_is_charted_by_day_beside_its_last_rounds(client, ada, monkeypatch):
@@ -100,5 +100,5 @@ def test_a_long_history_is_charted_by_day_beside_its_last_rounds(client, ada, mo
         ("200", "−8,000"),
         ("203", "−8,080"),
     ]
-    assert response.context["recent"].fortune.net == -30
+    assert response.context["recent"].results.net == -30
     assertContains(response, "You have been unusually unlucky.")

@@ -2,7 +2,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from mines_project.keys import Keyring
-from mines_project.operations.server_keys import adopt_keys
+from mines_project.statements.server_keys import adopt_keys
 from rounds.games import GAMES
 from rounds.games.seeds import commitment
 from rounds.sealing import SealBroken, unseal

@@ -20,11 +20,11 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from mines_project.lib.errors import Refusal
 from rounds.games import GAMES, STAKES
 from rounds.models import Round
 from tests.support.players import Player, eligible_cells
-from wallets.errors import Refusal
-from wallets.replay import Replay
+from wallets.replay import LedgerReplay
 from wallets.selectors import read_entries, read_wallet_state
 
 games = st.sampled_from(list(GAMES))
@@ -123,7 +123,7 @@ class Playing(RuleBasedStateMachine):
     @invariant()
     def the_wallet_is_its_replayed_ledger(self):
         wallet = self.player.wallet
-        replay = Replay(str(wallet.uuid))
+        replay = LedgerReplay(str(wallet.uuid))
         assert [fault for entry in read_entries(wallet.pk) for fault in replay.apply(entry)] == []
         assert replay.differences(read_wallet_state(wallet.pk)) == []
 

@@ -4,16 +4,16 @@ import pytest
 from django.conf import settings
 from django.test import Client
 
-from mines_project.operations.models import ServerKey
-from mines_project.operations.server_keys import adopt_keys
+from mines_project.lib import records
 from mines_project.statements.export import statement_chunks
+from mines_project.statements.models import ServerKey
+from mines_project.statements.server_keys import adopt_keys
 from rounds.sealing import active_seed
 from rounds.selectors import active_pair
 from tests.statements import story, stranger
 from tests.statements.running import mines, saved
 from tests.statements.story import find, lines_of, statement_of
 from tests.support.players import Player
-from wallets import spelling
 
 
 def test_a_real_history_verifies_and_extends_its_past(player, tmp_path):
@@ -53,7 +53,7 @@ def test_it_holds_no_secret(player):
 def test_it_is_the_history_as_it_stood_however_late_it_is_read(player, monkeypatch, keys_per_page):
     story.begin(player)
     at_once = lines_of(statement_of(player))
-    monkeypatch.setattr(spelling, "KEYS_PER_PAGE", keys_per_page)
+    monkeypatch.setattr(records, "KEYS_PER_PAGE", keys_per_page)
     chunks = statement_chunks(player.id)
     story.go_on(player)
     assert lines_of(b"".join(chunks))[1:-1] == at_once[1:-1]

@@ -27,6 +27,7 @@ SAME = {
     "byte-order mark": TEXT.encode("utf-8-sig"),
     "UTF-16": TEXT.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16, big-endian and unmarked": TEXT.encode("utf-16-be"),
+    "UTF-32": TEXT.encode("utf-32"),
     "blank lines": b"\n \n" + CONTENT.replace(b"\n", b"\n\t\n\n"),
     "no last line feed": CONTENT.rstrip(),
     "reordered keys, spaces and escapes": respelled(),
@@ -37,14 +38,14 @@ NOT_READABLE = {
     "cut short: it ends at line 9": b"".join(CONTENT.splitlines(keepends=True)[:9]),
     "cut short in the middle of line": CONTENT[:-30],
     "is cut short or is not a Mines statement": CONTENT[:50],
-    "a web page": b"<!doctype html><title>502 Bad Gateway</title>" + b" " * 9000,
+    "It begins '<!doctype html>": b"<!doctype html><title>502 Bad Gateway</title>",
     "error reply from the server (401: Send a token.)": b'{"status":401,"detail":"Send a token."}',
-    "HTTP headers": b"HTTP/1.1 200 OK\r\n\r\n" + CONTENT,
-    "gzip": gzip.compress(CONTENT),
+    "It begins 'HTTP/1.1 200": b"HTTP/1.1 200 OK\r\n\r\n" + CONTENT,
+    "is not a Mines statement: it is not UTF-8": gzip.compress(CONTENT),
     "format version 2, and this reads 1. It needs a newer": CONTENT.replace(
         b'"version":1', b'"version":2,"more":[]', 1
     ),
-    "over 4096 characters on line 2": CONTENT.replace(b"grant", b"x" * 5_000_000),
+    "line 2 is far too long": CONTENT.replace(b"grant", b"x" * 5_000_000),
     "has type checkpoint": CHECKPOINT.read_bytes(),
     "line 1 is not a whole JSON object": respelled(indent=2),
     "repeats the key amount on line 2": CONTENT.replace(b'{"amount"', b'{"amount":5,"amount"', 1),
@@ -52,7 +53,7 @@ NOT_READABLE = {
     "line 2: Expected `int`, got `float`": CONTENT.replace(b":1000,", b":1000.0,", 1),
     "unknown field `bonus`": CONTENT.replace(b'{"amount"', b'{"bonus":1,"amount"', 1),
     "nested too deeply": CONTENT.replace(b'{"amount":', b'{"amount":' + b"[" * 3500, 1),
-    "not UTF-8 or UTF-16 text, at line 13": TEXT.encode("cp1252", "replace"),
+    "not UTF-8 or UTF-16 text": TEXT.encode("cp1252", "replace"),
     "goes on after its signature": CONTENT + CONTENT,
 }
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from mines_project.statements import remarks
+from mines_project.statements import caveats
 from mines_project.statements.reading import Unreadable
 from mines_project.statements.verification import MOST_FAULTS, verify
 from tests.statements import stranger
@@ -56,7 +56,7 @@ def test_the_fixture_holds_every_kind_of_round_and_entry(lines):
 
 
 def test_only_so_many_client_seeds_are_remembered(monkeypatch):
-    monkeypatch.setattr(remarks, "REMEMBERED_CLIENT_SEEDS", 0)
+    monkeypatch.setattr(caveats, "REMEMBERED_CLIENT_SEEDS", 0)
     assert "repeats" not in mines("verify", STATEMENT).output
 
 

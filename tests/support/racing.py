@@ -1,75 +1,64 @@
-"""Races on real threads and connections, with the product's locks or without them."""
+"""Races in a fixed order, on real threads and connections and the SQL path of production."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import cache
 
-from django.db import connection
+from django.db import IntegrityError, connection
 from django.db.models import QuerySet
 
-from mines_project.sqlite.base import DatabaseWrapper
-from wallets import locking, prepared
-from wallets.errors import Refusal
+from mines_project.lib import sql
+from mines_project.lib.errors import Refusal
+from tests.support.processes import PATIENCE_SECONDS
+from wallets import locking
 
 
-def outcome_of(move):
-    try:
-        return move()
-    except Exception as error:
-        return error
-    finally:
-        connection.close()
+def race(*contenders, locked=True):
+    """Each contender reads all that it can before the first one writes. They then write in turn.
 
+    Returns what each returned, the code of its refusal, or the first line of the database's.
+    Any other error is raised. Under a lock, those after the first wait and never reach a write.
+    """
+    has_read = [threading.Event() for _ in contenders]
+    may_write = [threading.Event() for _ in contenders]
 
-class Racer:
-    """Holds each thread before its first write, until all have done their reading or it is clear
-    that they cannot. If all could, they go on one at a time, each with what it read."""
+    def contend(place):
+        def hold_writes(execute, statement, *rest):
+            if statement.lstrip().startswith(("INSERT", "UPDATE", "WITH")):
+                has_read[place].set()
+                assert may_write[place].wait(PATIENCE_SECONDS)
+            return execute(statement, *rest)
 
-    def __init__(self, monkeypatch, *, locked):
-        self.monkeypatch, self.locked = monkeypatch, locked
-
-    def __call__(self, *contenders):
-        all_have_read = threading.Barrier(len(contenders), timeout=0.3 if self.locked else 60)
-        finished = [threading.Event() for _ in contenders]
-
-        def contend(place):
-            @cache
-            def wait_for_turn():
-                with suppress(threading.BrokenBarrierError):
-                    all_have_read.wait()
-                    for earlier in finished[:place]:
-                        earlier.wait()
-
-            def hold_writes(execute, sql, *rest):
-                if sql.startswith(("INSERT", "UPDATE")):
-                    wait_for_turn()
-                return execute(sql, *rest)
-
+        try:
             with connection.execute_wrapper(hold_writes):
-                outcome = outcome_of(contenders[place])
-            wait_for_turn()
-            finished[place].set()
-            return outcome
+                return contenders[place]()
+        except Refusal as refusal:
+            return refusal.code
+        except IntegrityError as error:
+            return str(error).partition("\n")[0]
+        finally:
+            has_read[place].set()
+            connection.close()
 
-        with self.monkeypatch.context() as patch, ThreadPoolExecutor(len(contenders)) as pool:
-            if not self.locked:
-                remove_locks(patch)
-            outcomes = list(pool.map(contend, range(len(contenders))))
-        crashes = [o for o in outcomes if isinstance(o, Exception) and not isinstance(o, Refusal)]
-        assert crashes == []
-        return outcomes
+    with ThreadPoolExecutor(len(contenders)) as pool:
+        running = []
+        for place in range(len(contenders)):
+            running.append(pool.submit(contend, place))
+            has_read[place].wait(0.2 if locked and place else PATIENCE_SECONDS)
+        for place, future in enumerate(running):
+            may_write[place].set()
+            if not locked:
+                future.exception(PATIENCE_SECONDS)
+        return [future.result(PATIENCE_SECONDS) for future in running]
 
 
-def remove_locks(patch):
+def remove_player_lock(patch):
+    """On PostgreSQL. SQLite has one writer at a time, so it has no such lock to remove."""
+
+    def fetch_row_unlocked(statement, *params):
+        return sql.fetch_row(statement.partition(" FOR NO KEY")[0], *params)
+
     patch.setattr(locking, "fetch_row", fetch_row_unlocked)
+
+
+def remove_row_locks(patch):
     patch.setattr(QuerySet, "select_for_update", lambda rows, **options: rows)
-    patch.setattr(DatabaseWrapper, "_start_transaction_under_autocommit", begin_unlocked)
-
-
-def fetch_row_unlocked(sql, *params):
-    return prepared.fetch_row(sql.partition(" FOR NO KEY")[0], *params)
-
-
-def begin_unlocked(self):
-    self.cursor().execute("BEGIN")

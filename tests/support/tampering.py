@@ -1,6 +1,6 @@
 from django.db import connection
 
-from wallets import triggers
+from mines_project.lib import triggers
 
 
 def behind_the_back(sql, *params):

@@ -5,8 +5,8 @@ from django.template.loader import render_to_string
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mines_project.lib.charts import Band, Bars, Line, chart, round_levels
 from wallets import series
-from wallets.charts import Band, Bars, Line, chart, round_levels
 
 amounts = st.floats(-1e12, 1e12)
 
@@ -51,7 +51,7 @@ def test_one_value_still_draws_and_none_does_not():
 
 def test_labels_stay_text():
     drawn = draw(["<b>"], lines=[Line("<b>", [1])])
-    html = render_to_string("wallets/chart.html", {"chart": drawn})
+    html = render_to_string("lib/chart.html", {"chart": drawn})
     assert "&lt;b&gt;" in html
     assert "<b>" not in html
 

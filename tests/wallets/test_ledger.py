@@ -1,10 +1,13 @@
 from datetime import timedelta
+from fractions import Fraction
+from uuid import uuid4
 
 import pytest
 from django.db.transaction import TransactionManagementError
 from django.utils import timezone
 
 from rounds import moves
+from wallets import ledger
 from wallets.locking import lock_wallet
 from wallets.rules import parse_exact
 
@@ -69,3 +72,11 @@ def test_the_lock_refuses_to_work_outside_a_transaction(transactional_db, player
 def test_an_exact_value_has_one_spelling(text):
     with pytest.raises(ValueError, match="lowest terms"):
         parse_exact(text)
+
+
+def test_a_debit_and_its_credit_may_share_a_transaction(player):
+    about = {"round": uuid4(), "details_hash": "0" * 64, "now": timezone.now()}
+    wallet = lock_wallet(player.id)
+    ledger.debit(wallet, stake=10, **about)
+    ledger.credit(wallet, gross=Fraction(97, 5), **about)
+    assert (player.wallet.balance, player.wallet.carry) == (1009, "2/5")

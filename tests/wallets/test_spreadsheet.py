@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from wallets.spreadsheet import csv_download
+from mines_project.lib.spreadsheet import csv_download
 
 
 def cells(*row):

@@ -1,7 +1,7 @@
 import pytest
 from limits import RateLimitItemPerHour
 
-from mines_project.web import rates
+from mines_project.lib import rates
 from tests.support.players import Player
 
 THREE = RateLimitItemPerHour(3)

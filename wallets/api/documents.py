@@ -1,11 +1,8 @@
 """Wallets and entries as the API spells them. `schema` describes these shapes."""
 
-from typing import Any
-
+from mines_project.lib.api.fields import Document
+from mines_project.lib.text import timestamp
 from wallets.models import LedgerEntry, Wallet
-from wallets.rules import timestamp
-
-Document = dict[str, Any]
 
 
 def wallet_document(wallet: Wallet) -> Document:

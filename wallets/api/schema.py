@@ -4,15 +4,8 @@ from typing import Any
 
 from rest_framework import serializers
 
+from mines_project.lib.api.fields import exact_field, hash_field
 from wallets.rules import Kind
-
-
-def exact_field(help_text: str, **options: Any) -> serializers.RegexField:
-    return serializers.RegexField(r"^\d+(/\d+)?$", help_text=help_text, **options)
-
-
-def hash_field(help_text: str, **options: Any) -> serializers.RegexField:
-    return serializers.RegexField(r"^[0-9a-f]{64}$", help_text=help_text, **options)
 
 
 class HeadSerializer(serializers.Serializer[Any]):

@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from mines_project.lib.api.pagination import NewestFirst
 from wallets import ledger
 from wallets.api.documents import entry_document, wallet_document
-from wallets.api.pagination import NewestFirst
 from wallets.api.schema import EntrySerializer, WalletSerializer
 from wallets.models import LedgerEntry, Wallet
 

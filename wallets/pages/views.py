@@ -2,11 +2,12 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from msgspec.structs import astuple
 
-from wallets.pages.base import PlayerPage, ThrottledPage
-from wallets.pages.paging import PageForm, page_of
+from mines_project.lib.paging import PageForm, page_of
+from mines_project.lib.rates import ThrottledPage
+from mines_project.lib.spreadsheet import csv_download
+from wallets.pages.base import PlayerPage
 from wallets.replay import Entry
 from wallets.selectors import read_entries
-from wallets.spreadsheet import csv_download
 
 PAGE_SIZE = 50
 

@@ -10,8 +10,8 @@ from django.utils import timezone
 from mines_project.accounts import closing
 from mines_project.accounts.pages.account import AccountPage, ConfirmedFormView
 from mines_project.accounts.pages.forms import ConfirmedForm
+from mines_project.lib.errors import Refusal
 from rounds.selectors import open_round, pairs_of
-from wallets.errors import Refusal
 
 PASSWORD_HOLDS_FOR = timedelta(minutes=30)
 

@@ -10,7 +10,7 @@ from django.views.generic import FormView
 
 from mines_project.accounts.pages.forms import NewPasswordForm, ResetRequestForm
 from mines_project.accounts.resetting import request_reset
-from mines_project.web.proxies import client_network
+from mines_project.lib.addresses import client_network
 
 
 class ResetRequestView(SuccessMessageMixin[ResetRequestForm], FormView[ResetRequestForm]):

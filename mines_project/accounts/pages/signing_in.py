@@ -8,7 +8,7 @@ from django.views.generic import FormView
 
 from mines_project.accounts.pages.forms import SignInForm, SignUpForm
 from mines_project.accounts.signup import sign_up
-from mines_project.web.proxies import client_network
+from mines_project.lib.addresses import client_network
 
 
 class SignUpView(views.RedirectURLMixin, FormView[SignUpForm]):

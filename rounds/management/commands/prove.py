@@ -8,11 +8,12 @@ from django.core.management import CommandError
 from rich import box
 from rich.table import Column, Table
 
+from mines_project.lib.progress import progress_bar
 from rounds.games import GAMES, STAKES, Game
 from rounds.games.display import two_decimals
 from rounds.games.paytable import Rung, pay_table
 from rounds.games.returns import extremes, keeps_promise
-from rounds.management.offline import OfflineCommand, enumerated_terms, percent, progress_bar
+from rounds.management.offline import OfflineCommand, enumerated_terms, percent
 
 
 class Proof(NamedTuple):

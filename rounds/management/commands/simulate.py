@@ -8,12 +8,13 @@ from django.core.management import CommandError
 from rich import box
 from rich.table import Column, Table
 
+from mines_project.lib.progress import progress_bar
 from rounds.games import DEFAULT_GAME, GAMES, STAKES, IllegalPick, Position, Terms
 from rounds.games.display import two_decimals
 from rounds.games.paytable import pay_table
 from rounds.games.simulation import CLIENT_SEED, CONFIDENCE, SIGNIFICANCE, Simulation, simulate
 from rounds.hashes import cells_text, parse_cells
-from rounds.management.offline import OfflineCommand, enumerated_terms, percent, progress_bar
+from rounds.management.offline import OfflineCommand, enumerated_terms, percent
 
 
 class Command(OfflineCommand):

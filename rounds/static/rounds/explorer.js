@@ -1,8 +1,8 @@
 // The server works out every figure. This draws the board, and moves between addresses in place.
 
-/** @import { Game, Odds } from "../mines/types.js" */
-import { Board } from "../mines/board.js";
 import { byId, embedded } from "../mines/dom.js";
+/** @import { Game, Odds } from "./types.js" */
+import { Board } from "./board.js";
 import { showOrder } from "./pick-order.js";
 
 /** @type {{address: string, game: Game, odds: Odds, mines: number, stake: number, picks: number[]}} */

@@ -1,6 +1,6 @@
 /**
  * Numbers the picked cells of a board.
- * @param {import("../mines/board.js").Board} board @param {number[]} picks
+ * @param {import("./board.js").Board} board @param {number[]} picks
  */
 export function showOrder(board, picks) {
   for (const button of board.cells) delete button.dataset.order;

@@ -1,8 +1,8 @@
 // Steps through a finished round. Step n shows the board as it was after n picks.
 
-/** @import { Game, Odds } from "../mines/types.js" */
-import { Board } from "../mines/board.js";
 import { byId, embedded } from "../mines/dom.js";
+/** @import { Game, Odds } from "./types.js" */
+import { Board } from "./board.js";
 import { showOrder } from "./pick-order.js";
 
 /** @type {{game: Game, stake: number, picks: number[], mines: number[] | null, odds: Odds[]}} */

@@ -11,12 +11,11 @@ from mines_project.audit import runs
 from mines_project.audit.checkpoints import compare_with_checkpoint
 from mines_project.audit.foreground import complete_with_progress
 from mines_project.audit.models import AuditRun
-from mines_project.audit.reports import run_document, run_in_words
-from mines_project.cli import one_line
-from mines_project.operations.server_keys import require_matching_keys
+from mines_project.audit.run_output import run_document, run_in_words
+from mines_project.lib.errors import one_line
+from mines_project.lib.text import counted, shown
 from mines_project.statements.reading import Unreadable
-from mines_project.statements.remarks import counted
-from wallets.replay import shown
+from mines_project.statements.server_keys import require_matching_keys
 
 
 class Command(BaseCommand):

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from mines_project.audit.repairs import repair_everything
-from mines_project.operations.server_keys import require_matching_keys
+from mines_project.statements.server_keys import require_matching_keys
 
 
 class Command(BaseCommand):

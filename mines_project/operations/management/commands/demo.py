@@ -6,10 +6,10 @@ from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
 from mines_project.audit.totals import refresh_daily_totals
+from mines_project.lib.progress import progress_bar
 from mines_project.operations import demo
 from mines_project.operations.preparation import prepare_database
 from rounds.errors import GamePaused
-from rounds.management.offline import progress_bar
 
 
 class Command(BaseCommand):

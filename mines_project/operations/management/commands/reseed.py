@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from mines_project.operations.reseeding import reseed_everyone
-from mines_project.operations.server_keys import keys_match
+from mines_project.statements.server_keys import keys_match
 
 
 class Command(BaseCommand):

@@ -6,11 +6,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from mines_project.statements.extension import Head
+from mines_project.lib.text import counted, shown
+from mines_project.statements.continuity import Head
 from mines_project.statements.reading import Unreadable
-from mines_project.statements.remarks import counted
 from mines_project.statements.verification import Verification, verify
-from wallets.replay import shown
 
 
 class Command(BaseCommand):
@@ -70,13 +69,13 @@ def _key(text: str) -> str:
 
 
 def _summary(result: Verification, *, is_pinned: bool, heads: list[Head]) -> Iterator[str]:
-    header, wallet, remarks = result.file.header, result.wallet, result.remarks
+    header, wallet, caveats = result.file.header, result.wallet, result.caveats
     assert wallet is not None
-    rounds = f"{remarks.revealed.rounds:,} verified"
-    if remarks.unrevealed.rounds:
-        rounds += f", {remarks.unrevealed.rounds:,} with board not yet checkable"
-    if remarks.lost.rounds:
-        rounds += f", {remarks.lost.rounds:,} with board never checkable"
+    rounds = f"{caveats.revealed.rounds:,} verified"
+    if caveats.unrevealed.rounds:
+        rounds += f", {caveats.unrevealed.rounds:,} with board not yet checkable"
+    if caveats.lost.rounds:
+        rounds += f", {caveats.lost.rounds:,} with board never checkable"
     in_play = f", and {wallet.in_play} in play" if wallet.in_play else ""
     yield f"  Wallet   {shown(header.wallet)}, as of {shown(header.issued_at)}"
     yield f"  Rounds   {rounds}"
@@ -87,7 +86,7 @@ def _summary(result: Verification, *, is_pinned: bool, heads: list[Head]) -> Ite
         yield f"  Extends  the statement of {shown(result.earlier.issued_at)}"
     for head in heads:
         yield f"  Extends  the head {head.sequence}:{head.hash}"
-    notes = remarks.sentences()
+    notes = caveats.sentences()
     if result.earlier and result.earlier.public_key != header.public_key:
         notes.append(f"The earlier statement was signed by another key, {result.earlier.key_id}.")
     if not (result.earlier or heads):

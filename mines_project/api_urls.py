@@ -1,0 +1,18 @@
+from django.urls import path
+
+import rounds.api.urls
+import wallets.api.urls
+from mines_project.accounts import api as accounts
+from mines_project.statements import api as statements
+from mines_project.web.api.docs import DocsView, SchemaView
+
+app_name = "api"
+
+urlpatterns = [
+    *rounds.api.urls.urlpatterns,
+    *wallets.api.urls.urlpatterns,
+    *accounts.urlpatterns,
+    *statements.urlpatterns,
+    path("schema/", SchemaView.as_view(), name="schema"),
+    path("docs/", DocsView.as_view(url_name="api:schema"), name="docs"),
+]

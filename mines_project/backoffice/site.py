@@ -1,0 +1,80 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.models import LogEntry
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, URLResolver
+from django.utils import timezone
+
+from mines_project.accounts.models import User
+from mines_project.audit.models import AuditRun, Finding
+from mines_project.backoffice.audits import AuditRunsPage, FindingsPage
+from mines_project.backoffice.base import SitePage
+from mines_project.backoffice.dashboard import DEFAULT_PERIOD, PERIODS, dashboard
+from mines_project.backoffice.games import GamesPage
+from mines_project.backoffice.log import LogPage
+from mines_project.backoffice.rounds import RoundsPage
+from mines_project.backoffice.seed_pairs import SeedPairsPage
+from mines_project.backoffice.supports import SupportTablesPage
+from mines_project.backoffice.users import UsersPage
+from mines_project.backoffice.wallets import EntriesPage, WalletsPage
+from rounds.models import PausedGame, Round, SeedPair, SupportTable
+from wallets.models import LedgerEntry, Wallet
+
+PAGES: dict[type[Model], type[SitePage[Any]]] = {
+    Wallet: WalletsPage,
+    LedgerEntry: EntriesPage,
+    Round: RoundsPage,
+    SeedPair: SeedPairsPage,
+    SupportTable: SupportTablesPage,
+    AuditRun: AuditRunsPage,
+    Finding: FindingsPage,
+    User: UsersPage,
+    PausedGame: GamesPage,
+    LogEntry: LogPage,
+}
+
+# The first two look rows up in any table that the address names. Passwords are changed on the
+# site's own page, where wrong guesses count as failed sign-ins.
+_UNWANTED_VIEWS = ("autocomplete", "view_on_site", "password_change", "password_change_done")
+
+
+class AuditorsSite(admin.AdminSite):
+    site_header = site_title = "Mines admin"
+    login_template = "backoffice/login.html"
+
+    def __init__(self, name: str = "admin") -> None:
+        super().__init__(name)
+        for model, page in PAGES.items():
+            self.register(model, page)
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        urls = super().get_urls()
+        return [url for url in urls if getattr(url, "name", None) not in _UNWANTED_VIEWS]
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        menu = [page for page in self._registry.values() if page.has_view_permission(request)]
+        return {"site_title": self.site_title, "menu": menu}
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        if not request.user.has_perms(["audit.view_auditrun", "rounds.view_round"]):
+            raise PermissionDenied("Ask an operator to make you an auditor.")
+        periods = {str(days): days for days in PERIODS}
+        days = periods.get(request.GET.get("days", str(DEFAULT_PERIOD)))
+        if days is None:
+            messages.error(request, f"The period is one of {', '.join(periods)} days.")
+        context = dashboard(days=days or DEFAULT_PERIOD, now=timezone.now())
+        return TemplateResponse(
+            request,
+            "backoffice/dashboard.html",
+            {**self.each_context(request), "title": "Dashboard", **context},
+            status=200 if days else 400,
+        )
+
+    def app_index(
+        self, request: HttpRequest, app_label: str, extra_context: Any = None
+    ) -> TemplateResponse:
+        return self.index(request)

@@ -1,0 +1,32 @@
+from mines_project.backoffice.base import RecordsPage
+from mines_project.backoffice.columns import Column, badge, code, link, number, page_url
+from rounds.models import SupportTable
+from rounds.supports import checksum
+
+
+def _state(table: SupportTable) -> str:
+    if isinstance(table.boards, bytes) and table.checksum == checksum(table):
+        return badge("matches", "gain")
+    return badge("damaged", "loss")
+
+
+def _name(table: SupportTable) -> str:
+    return f"{table.get_game_display()}, {table.mines} mine{'' if table.mines == 1 else 's'}"
+
+
+class SupportTablesPage(RecordsPage[SupportTable]):
+    section, title = "Play", "Support tables"
+    summary = "Every board that a game can deal. The audit compares each with the rule itself."
+    columns = (
+        Column("Table", lambda t: link(page_url("rounds_supporttable", t.pk), _name(t))),
+        number("Rules version", lambda table: table.rules_version),
+        number("Boards", lambda table: table.size),
+        Column("Checksum", lambda table: code(table.checksum)),
+        Column("Checked now", _state),
+    )
+    facts = columns[1:]
+    exported = ("game", "rules_version", "mines", "size", "checksum")
+    search_hint = ""
+
+    def heading(self, row: SupportTable) -> str:
+        return _name(row)

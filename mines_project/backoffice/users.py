@@ -1,0 +1,151 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.forms import SetPasswordForm
+from django.db import IntegrityError
+from django.db.models import Q, QuerySet
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
+
+from mines_project.accounts.models import NAME_TAKEN, User, fold_name
+from mines_project.backoffice import actions
+from mines_project.backoffice.base import RecordsPage, require_operator, signed_in
+from mines_project.backoffice.columns import Column, badge, link, page_url
+from mines_project.backoffice.filters import Choice
+from mines_project.backoffice.forms import NewUserForm, ReasonForm, RoleForm
+from mines_project.backoffice.log import actions_concerning
+from mines_project.backoffice.roles import Role, role_of_user
+
+
+def _state(user: User) -> str:
+    if user.closed_at:
+        return badge("closed")
+    return badge("active", "gain") if user.is_active else badge("suspended", "loss")
+
+
+class UsersPage(RecordsPage[User]):
+    section, title = "Operations", "Accounts"
+    summary = "Players, auditors and operators. An account is never deleted, nor is its history."
+    columns = (
+        Column("Name", lambda u: link(page_url("accounts_user", u.pk), u.username), "name"),
+        Column("State", _state),
+        Column("Role", lambda user: Role(user.role).label),
+        Column("Joined (UTC)", lambda user: user.date_joined),
+        Column("Last sign-in (UTC)", lambda user: user.last_login),
+        Column("Wallet", lambda user: link(page_url("wallets_wallet", user.pk), "Wallet")),
+    )
+    facts = (
+        *columns[1:5],
+        Column("Closed (UTC)", lambda user: user.closed_at),
+        Column("Leaderboard", lambda user: "Yes" if user.on_leaderboard else "No"),
+    )
+    exported = ("id", "username", "role", "is_active", "date_joined", "last_login", "closed_at")
+    choices = (
+        Choice(
+            "standing",
+            {
+                "active": ("Active", Q(is_active=True)),
+                "suspended": ("Suspended", Q(is_active=False, closed_at=None)),
+                "closed": ("Closed", Q(closed_at__isnull=False)),
+            },
+        ),
+        Choice.of_field("role", Role.choices),
+    )
+    search_hint = "A name, or part of one"
+    dated_by = "date_joined"
+    list_template = "backoffice/users.html"
+    row_template = "backoffice/user.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return User.objects.defer("password").annotate(role=role_of_user())
+
+    def loose_match(self, text: str) -> Q:
+        return Q(folded_name__contains=fold_name(text))
+
+    def describe(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+        viewer = signed_in(request)
+        return {
+            "actions": actions_concerning(row, 10),
+            "can_act": viewer.is_superuser and viewer != row and not row.closed_at,
+            "reason_form": ReasonForm(label_suffix=""),
+            "role_form": RoleForm(initial={"role": row.role}, label_suffix=""),
+        }
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.route("<object_id>/suspend/", self.suspend_view, post=True),
+            self.route("<object_id>/reinstate/", self.reinstate_view, post=True),
+            self.route("<object_id>/role/", self.role_view, post=True),
+            self.route("<object_id>/password/", self.password_view),
+            *super().get_urls(),
+        ]
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        operator = require_operator(request)
+        form = NewUserForm(_posted(request), label_suffix="")
+        if form.is_valid():
+            user = form.save(commit=False)
+            try:
+                actions.add_user(user, role=form.cleaned_data["role"], by=operator)
+            except IntegrityError:
+                form.add_error("username", NAME_TAKEN)
+            else:
+                messages.success(request, f"{user} has an account, a wallet and a seed pair.")
+                return redirect(page_url("accounts_user", user.pk))
+        return self.render(request, "backoffice/form.html", title="Add an account", form=form)
+
+    def suspend_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        def suspend(user: User, by: User, data: dict[str, Any]) -> str:
+            actions.set_suspended(user.pk, suspended=True, reason=data["reason"], by=by)
+            return f"{user} is suspended, and can neither sign in nor play."
+
+        return self._act(request, object_id, "Suspend", ReasonForm, suspend)
+
+    def reinstate_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        def reinstate(user: User, by: User, data: dict[str, Any]) -> str:
+            actions.set_suspended(user.pk, suspended=False, reason=data["reason"], by=by)
+            return f"{user} can play again."
+
+        return self._act(request, object_id, "Reinstate", ReasonForm, reinstate)
+
+    def role_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        def give_role(user: User, by: User, data: dict[str, Any]) -> str:
+            actions.set_role(user.pk, role=data["role"], by=by)
+            return f"The role of {user} is now {data['role'].value}."
+
+        return self._act(request, object_id, "Change the role of", RoleForm, give_role)
+
+    def password_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        def set_password(user: User, by: User, data: dict[str, Any]) -> str:
+            actions.set_password(user.pk, password=data["new_password1"], by=by)
+            return f"{user} has a new password. Their sessions and API tokens have ended."
+
+        return self._act(request, object_id, "Set a password for", SetPasswordForm, set_password)
+
+    def _act(
+        self,
+        request: HttpRequest,
+        object_id: str,
+        verb: str,
+        form_class: type[BaseForm],
+        perform: Callable[[User, User, dict[str, Any]], str],
+    ) -> HttpResponse:
+        operator = require_operator(request)
+        if (user := self.find(request, object_id)) is None:
+            return self.not_found(request, object_id)
+        about: dict[str, Any] = {"user": user} if form_class is SetPasswordForm else {}
+        form = form_class(data=_posted(request), label_suffix="", **about)
+        if not form.is_valid():
+            return self.render(request, "backoffice/form.html", title=f"{verb} {user}", form=form)
+        try:
+            messages.success(request, perform(user, operator, form.cleaned_data))
+        except actions.ActionRefused as refusal:
+            messages.error(request, str(refusal))
+        return redirect(page_url("accounts_user", user.pk))
+
+
+def _posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None

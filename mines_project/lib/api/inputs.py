@@ -1,0 +1,67 @@
+"""Reads requests into values. Whether the rules allow them is for the services to say."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+
+IDEMPOTENCY_KEY_LENGTH = 255
+_LARGEST = 2**63 - 1
+_DIGITS = re.compile(r"-?[0-9]{1,30}(\.0+)?")
+_QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')
+
+
+def read(shape: type[serializers.Serializer[Any]], data: Any) -> Mapping[str, Any]:
+    values: Mapping[str, Any] = _validator(shape).run_validation(data)
+    return values
+
+
+@cache
+def _validator(shape: type[serializers.Serializer[Any]]) -> serializers.Serializer[Any]:
+    """Making a serializer copies all its fields. Validating keeps no state, so one will do."""
+    return shape()
+
+
+def idempotency_key(request: Request) -> str | None:
+    key: str | None = request.META.get("HTTP_IDEMPOTENCY_KEY")
+    if key is None:
+        return None
+    if quoted := _QUOTED.fullmatch(key):
+        key = re.sub(r"\\(.)", r"\1", quoted[1])
+    if not 1 <= len(key) <= IDEMPOTENCY_KEY_LENGTH:
+        message = f"A key has 1 to {IDEMPOTENCY_KEY_LENGTH} characters; this has {len(key)}."
+        raise serializers.ValidationError({"Idempotency-Key": [message]})
+    return key
+
+
+class WholeNumber(serializers.IntegerField):
+    """3, 3.0 and "3" are all 3. true, 2.5 and "1_0" are no number."""
+
+    default_error_messages = {"invalid": "Give a whole number."}
+
+    def to_internal_value(self, data: Any) -> int:
+        if isinstance(data, str) and _DIGITS.fullmatch(data):
+            data = Decimal(data)
+        if type(data) not in (int, Decimal) or not -_LARGEST <= data <= _LARGEST:
+            self.fail("invalid")
+        if data != int(data):
+            self.fail("invalid")
+        return int(data)
+
+
+class Text(serializers.CharField):
+    """A string exactly as it was sent."""
+
+    default_error_messages = {"invalid": "Give a string."}
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(trim_whitespace=False, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return data

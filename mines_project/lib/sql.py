@@ -1,0 +1,102 @@
+"""Runs the hand-written SQL of the three moves on either database.
+
+Compiling a query costs the ORM more than running it costs the database, so these few
+statements are written out, and PostgreSQL prepares them once for each connection.
+"""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import Any, Generic, TypeVar
+from uuid import UUID
+
+import psycopg
+from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
+from django.db.models.base import ModelState
+
+Row = Sequence[Any]
+ModelT = TypeVar("ModelT", bound=models.Model)
+
+
+def execute(sql: str, *params: Any) -> CursorWrapper:
+    connection = connections[DEFAULT_DB_ALIAS]
+    if connection.vendor == "sqlite":
+        cursor, params = connection.cursor(), tuple(map(_to_sqlite, params))
+    else:
+        cursor = _preparing_cursor(connection, sql)
+    cursor.execute(sql, params)
+    return cursor
+
+
+def fetch_row(sql: str, *params: object) -> Row | None:
+    rows: list[Row] = execute(sql, *params).fetchall()
+    return rows[0] if rows else None
+
+
+def stored(model: type[ModelT], **columns: object) -> ModelT:
+    """An instance of a stored row. Columns that are left out are loaded when they are read.
+
+    It is filled as unpickling does it, at a fraction of the constructor's cost.
+    """
+    instance = model.__new__(model)
+    instance.__dict__.update(columns, _state=ModelState())
+    instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+    return instance
+
+
+class Columns(Generic[ModelT]):
+    """A model's columns in a SELECT list, and the way back from a row to an instance."""
+
+    def __init__(self, model: type[ModelT], alias: str) -> None:
+        fields = model._meta.concrete_fields
+        self._model = model
+        self._names = [field.attname for field in fields]
+        self._sql = ", ".join(f"{alias}.{field.column}" for field in fields)
+        self._converters = [
+            (field.attname, convert)
+            for field in fields
+            if (convert := _FROM_SQLITE.get(field.get_internal_type()))
+        ]
+        self.count = len(fields)
+
+    def __str__(self) -> str:
+        return self._sql
+
+    def load(self, row: Row, start: int = 0) -> ModelT:
+        values = dict(zip(self._names, row[start : start + self.count], strict=True))
+        for name, convert in self._converters:
+            if values[name] is not None:
+                values[name] = convert(values[name])
+        return stored(self._model, **values)
+
+
+# SQLite has neither type. PostgreSQL's values pass through unchanged.
+_FROM_SQLITE: dict[str, Callable[[Any], Any]] = {
+    "UUIDField": lambda value: UUID(value) if isinstance(value, str) else value,
+    "DateTimeField": lambda value: value if value.tzinfo else value.replace(tzinfo=UTC),
+}
+
+
+def _to_sqlite(value: object) -> object:
+    if isinstance(value, UUID):
+        return value.hex
+    if isinstance(value, datetime):
+        return str(value.astimezone(UTC).replace(tzinfo=None))
+    return value
+
+
+def _preparing_cursor(connection: BaseDatabaseWrapper, sql: str) -> CursorWrapper:
+    """Django's own cursor cannot prepare. Each statement keeps one, with its type adapters."""
+    connection.ensure_connection()
+    kept: dict[str, Any] = vars(connection).setdefault("kept_cursors", {})
+    if sql not in kept or kept[sql].connection is not connection.connection:
+        kept[sql] = psycopg.Cursor(connection.connection)
+    return (_LoggedCursor if connection.queries_logged else CursorWrapper)(kept[sql], connection)
+
+
+class _LoggedCursor(CursorDebugWrapper):
+    """Django asks psycopg for the text that it sent, and a prepared statement sends none."""
+
+    def debug_sql(self, sql: Any = None, params: Any = None, *args: Any, **kwargs: Any) -> Any:
+        return super().debug_sql(sql, params)

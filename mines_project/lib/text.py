@@ -1,0 +1,23 @@
+"""Values as text: times, counts, and values that nobody vouches for."""
+
+from datetime import UTC, datetime
+
+_LONGEST_SHOWN = 160
+
+
+def shown(value: object) -> str:
+    """A value that nobody vouches for, as one short line that is safe in a terminal."""
+    text = "none" if value is None else str(value)
+    if not text or not text.isprintable():
+        text = repr(text)
+    half = _LONGEST_SHOWN // 2
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:half]}…{text[-half:]}"
+
+
+def timestamp(moment: datetime) -> str:
+    """The one spelling of a moment: RFC 3339 in UTC, with six decimals."""
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")[:-6] + "Z"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,96 @@
+"""The periodic work and its one schedule, which Celery beat and `mines jobs` both follow.
+
+Either only asks whether a job is due. The database answers, and says yes to one asker.
+"""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+from typing import NamedTuple
+
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from mines_project.accounts.attempts import forget_expired
+from mines_project.audit.database_checks import wrong_support_tables
+from mines_project.audit.models import AuditRun
+from mines_project.audit.runs import request_audit
+from mines_project.audit.selectors import last_finished_run
+from mines_project.audit.totals import refresh_daily_totals
+from mines_project.operations.models import JobClock
+from rounds import supports
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_ASKING = 60
+SECONDS_BETWEEN_LOOKS_FOR_AUDITS = 3
+RETRY_AFTER = timedelta(minutes=5)
+
+_DAY = timedelta(days=1)
+
+
+class Job(NamedTuple):
+    every: timedelta
+    work: Callable[[], object]
+
+
+def check_support_tables() -> None:
+    """Builds missing tables. A wrong one is evidence, so it is left for the audit to record."""
+    for game, mines in supports.stored_supports():
+        if not supports.stored_table(game, mines):
+            supports.store_fresh_table(game, mines)
+    if wrong := [str(mismatch) for _, _, mismatch in wrong_support_tables()]:
+        logger.error("Run `mines rebuild`: %s.", "; ".join(wrong))
+        request_audit(AuditRun.Scope.CHANGED)
+
+
+def clear_expired_logins() -> None:
+    now = timezone.now()
+    with transaction.atomic():
+        Session.objects.filter(expire_date__lt=now).delete()
+        forget_expired(now=now)
+
+
+def prune_audits() -> None:
+    """An unsound full audit is kept for ever, and so is the latest of any kind."""
+    now, latest = timezone.now(), last_finished_run()
+    sound, quick = Q(verdict=AuditRun.Verdict.SOUND), Q(scope=AuditRun.Scope.CHANGED)
+    stale = AuditRun.objects.filter(
+        (sound & quick & Q(finished_at__lt=now - _DAY))
+        | (sound & Q(finished_at__lt=now - 365 * _DAY))
+        | (quick & Q(finished_at__lt=now - 30 * _DAY))
+    )
+    for run in stale.exclude(pk=latest.pk if latest else 0):
+        run.delete()
+
+
+SCHEDULE = {
+    "audit-changed": Job(timedelta(minutes=5), partial(request_audit, AuditRun.Scope.CHANGED)),
+    "audit-full": Job(_DAY, partial(request_audit, AuditRun.Scope.FULL)),
+    "recent-totals": Job(timedelta(minutes=1), refresh_daily_totals),
+    "all-totals": Job(_DAY, partial(refresh_daily_totals, every_day=True)),
+    "support-tables": Job(timedelta(hours=1), check_support_tables),
+    "expired-logins": Job(timedelta(hours=1), clear_expired_logins),
+    "prune-audits": Job(_DAY, prune_audits),
+}
+
+
+def run_if_due(name: str) -> bool:
+    """A job that fails, or whose process dies, is due again soon."""
+    job, now = SCHEDULE[name], timezone.now()
+    # Askers come at intervals of their own, and one that is a moment early must not lose a turn.
+    soon = now + timedelta(seconds=SECONDS_BETWEEN_ASKING / 2)
+    clock = JobClock.objects.filter(name=name)
+    if clock.filter(due_at__gt=soon).exists():
+        return False
+    with transaction.atomic():
+        JobClock.objects.get_or_create(name=name, defaults={"due_at": now})
+        if not clock.filter(due_at__lte=soon).update(due_at=now + min(job.every, RETRY_AFTER)):
+            return False
+    job.work()
+    with transaction.atomic():
+        clock.update(due_at=now + job.every)
+    return True

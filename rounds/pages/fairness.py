@@ -1,0 +1,95 @@
+import re
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views import View
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from mines_project.lib.api.inputs import Text, WholeNumber, read
+from rounds.api.documents import revealed_pair_document
+from rounds.pages.history import verifier_query
+from rounds.pages.state import game_documents, player_state
+from rounds.selectors import pairs_of, rounds_of
+from wallets.api.documents import wallet_document
+from wallets.api.views import wallet_id_of
+from wallets.models import Wallet
+from wallets.pages.base import PlayerPage
+
+PAIRS_ON_A_PAGE = 10
+MOST_RECALLED = 200
+
+
+class FairnessForm(forms.Form):
+    round = forms.UUIDField(required=False)
+    before = forms.IntegerField(required=False, min_value=1)
+
+
+class FairnessView(PlayerPage):
+    """With `?round=`, it offers the rotation that the round needs, then leads to the verifier."""
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        form = FairnessForm(request.GET)
+        if not form.is_valid():
+            raise Http404
+        round = None
+        if round_id := form.cleaned_data["round"]:
+            round = get_object_or_404(rounds_of(self.wallet_id), id=round_id)
+            if query := verifier_query(round):
+                return redirect(f"{reverse('verify')}?{query}")
+
+        state = player_state(self.wallet, username=request.user.get_username())
+        active = state["pair"]["number"]
+        before = min(form.cleaned_data["before"] or active, active)
+        first = max(1, before - PAIRS_ON_A_PAGE)
+        pairs = pairs_of(self.wallet_id).filter(number__gte=first, number__lt=before)
+        context = {
+            "state": state,
+            "round": round,
+            "pairs": pairs.order_by("-number"),
+            "newer": before + PAIRS_ON_A_PAGE if before < active else None,
+            "older": first if first > 1 else None,
+        }
+        return render(request, "rounds/fairness.html", context)
+
+
+class Numbers(Text):
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        numbers = re.findall("[^,]+", super().run_validation(data))
+        if len(numbers) > MOST_RECALLED:
+            raise serializers.ValidationError(f"Give at most {MOST_RECALLED} numbers.")
+        return [WholeNumber().run_validation(number) for number in numbers]
+
+
+class RecordQuery(serializers.Serializer[Any]):
+    entries = Numbers(default="", allow_blank=True)
+    pairs = Numbers(default="", allow_blank=True)
+
+
+@extend_schema(exclude=True)
+class RecordView(APIView):
+    """What the server says now of the entries and pairs that a browser remembers."""
+
+    def get(self, request: Request) -> Response:
+        asked = read(RecordQuery, request.query_params)
+        wallet = Wallet.objects.get(pk=wallet_id_of(request))
+        entries = wallet.entries.filter(sequence__in=asked["entries"]).order_by("sequence")
+        pairs = pairs_of(wallet.pk).filter(number__in=asked["pairs"]).order_by("number")
+        return Response(
+            {
+                "head": wallet_document(wallet)["head"],
+                "entries": [{"sequence": e.sequence, "hash": e.hash.hex()} for e in entries],
+                "pairs": [revealed_pair_document(pair) for pair in pairs],
+            }
+        )
+
+
+class VerifierView(View):
+    def get(self, request: HttpRequest) -> HttpResponse:
+        return render(request, "rounds/verify.html", {"rules": list(game_documents().values())})

@@ -1,0 +1,42 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from rounds.api.documents import round_document
+from rounds.games import DEFAULT_GAME, GAMES
+from rounds.pages.state import game_documents, player_state
+from rounds.selectors import open_round, rounds_of
+from rounds.supports import terms_of
+from wallets.pages.base import PlayerPage
+
+RECENT_ROUNDS = 4
+
+
+class PlayView(PlayerPage):
+    """Serving the page changes nothing: it is the script that abandons a round after a reload."""
+
+    def get(self, request: HttpRequest, game: str) -> HttpResponse:
+        if game not in GAMES:
+            raise Http404
+        games = game_documents()
+        state = {
+            **player_state(self.wallet, username=request.user.get_username()),
+            "game": games[game],
+            "games": list(games.values()),
+            "round": None,
+            "recent": _recent_results(self.wallet_id),
+        }
+        if round := open_round(self.wallet_id):
+            position = terms_of(round).after(round.safe_picks)
+            state["round"] = round_document(round, self.wallet, position)
+        return render(request, "rounds/play.html", {"game": games[game], "state": state})
+
+
+class LastGameView(PlayerPage):
+    def get(self, request: HttpRequest) -> HttpResponse:
+        played = rounds_of(self.wallet_id).order_by("-sequence").values_list("game", flat=True)
+        return redirect("play", played.first() or DEFAULT_GAME.id)
+
+
+def _recent_results(wallet_id: int) -> list[object]:
+    ended = rounds_of(wallet_id).exclude(ended_at=None).order_by("-sequence")
+    return list(ended.values("id", "game", "mines", "stake", "gross", "credit")[:RECENT_ROUNDS])

@@ -1,0 +1,119 @@
+"""A player's results against what their own picks should have returned.
+
+`rounds.games.luck` explains `expected`, `variance` and `forfeited`. They decide nothing.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from math import sqrt
+from statistics import NormalDist
+
+from rounds.models import DailyTally
+
+BAND_DEVIATIONS = NormalDist().inv_cdf(0.975)
+FEWEST_OF_EACH_OUTCOME = 10
+
+
+@dataclass(frozen=True)
+class Results:
+    """The sum of some tallies."""
+
+    rounds: int = 0
+    wins: int = 0
+    staked: int = 0
+    credited: int = 0
+    expected: float = 0
+    variance: float = 0
+    forfeited: float = 0
+    best_hundredths: int = 0
+    wildest: tuple[float, int] = (0, 0)  # The largest variance of one tally, and its rounds.
+
+    def plus(self, tally: DailyTally) -> "Results":
+        return Results(
+            rounds=self.rounds + tally.rounds,
+            wins=self.wins + tally.wins,
+            staked=self.staked + tally.staked,
+            credited=self.credited + tally.credited,
+            expected=self.expected + tally.expected,
+            variance=self.variance + tally.variance,
+            forfeited=self.forfeited + tally.forfeited,
+            best_hundredths=max(self.best_hundredths, tally.best_hundredths),
+            wildest=max(self.wildest, (tally.variance, tally.rounds)),
+        )
+
+    @property
+    def net(self) -> int:
+        return self.credited - self.staked
+
+    @property
+    def net_of_chance(self) -> float:
+        """What was given up by abandoning was a choice, so it is not put down to luck."""
+        return self.net + self.forfeited
+
+    @property
+    def expected_net(self) -> float:
+        return self.expected - self.staked
+
+    @property
+    def luck(self) -> float:
+        return self.net_of_chance - self.expected_net
+
+    @property
+    def actual_return(self) -> Fraction:
+        return Fraction(self.credited, self.staked)
+
+    @property
+    def expected_return(self) -> Fraction:
+        return Fraction(self.expected) / self.staked
+
+    @property
+    def best_multiplier(self) -> Fraction:
+        return Fraction(self.best_hundredths, 100)
+
+    @property
+    def margin(self) -> float:
+        return BAND_DEVIATIONS * sqrt(self.variance)
+
+    @property
+    def low(self) -> float:
+        """Nobody loses more than they stake."""
+        return max(self.expected_net - self.margin, -self.staked)
+
+    @property
+    def high(self) -> float:
+        return self.expected_net + self.margin
+
+    @property
+    def verdict(self) -> str:
+        if not self.variance:
+            return "no chance"
+        if abs(self.luck) <= self.margin:
+            return "ordinary"
+        return "lucky" if self.luck > 0 else "unlucky"
+
+    @property
+    def percentile(self) -> int:
+        """How many in 100 would have done worse, were results normally distributed."""
+        return min(99, max(1, round(100 * NormalDist(sigma=sqrt(self.variance)).cdf(self.luck))))
+
+    @property
+    def doubt(self) -> str | None:
+        """Why the normal band is a poor guide to these rounds, if there is a sign that it is."""
+        if min(self.wins, self.rounds - self.wins) < FEWEST_OF_EACH_OUTCOME:
+            return f"it needs at least {FEWEST_OF_EACH_OUTCOME} rounds won and as many not won"
+        best_prize = self.best_multiplier * self.staked / self.rounds
+        variance, rounds = self.wildest
+        rests_on_few = variance > self.variance / 2 and rounds < self.rounds / 4
+        if rests_on_few or self.margin > self.expected or best_prize > sqrt(self.variance):
+            return "a few long shots outweigh the other picks, which makes results lopsided"
+        return None
+
+
+def running_totals(tallies: Iterable[DailyTally]) -> Iterator[Results]:
+    """From nothing, and then after each tally."""
+    results = Results()
+    yield results
+    for tally in tallies:
+        results = results.plus(tally)
+        yield results

@@ -1,0 +1,95 @@
+// Runs one action at a time, and says in plain words when it is delayed or refused.
+
+/** @import { Call } from "../mines/api.js" */
+import { Problem, request } from "../mines/api.js";
+import { element } from "../mines/dom.js";
+import { counted } from "../mines/numbers.js";
+
+export class Actions {
+  busy = false;
+
+  /**
+   * @param {HTMLElement} area  A live region for the notices.
+   * @param {{catchUp: () => Promise<void>, onChange: () => void}} page
+   */
+  constructor(area, page) {
+    this.area = area;
+    this.page = page;
+  }
+
+  /** An action asked for while another is under way is dropped. @param {() => Promise<void>} action */
+  async run(action) {
+    if (this.busy) return;
+    this.busy = true;
+    this.area.replaceChildren();
+    this.page.onChange();
+    try {
+      await action();
+    } catch (error) {
+      // Such a refusal means that the page is behind the server. Catch up, then explain.
+      const behind = error instanceof Problem && [404, 409, 422, 500].includes(error.status);
+      const later = behind ? await this.page.catchUp().catch((other) => other) : undefined;
+      this.explain(later ?? error);
+    } finally {
+      this.busy = false;
+      this.page.onChange();
+    }
+  }
+
+  /** Repeats the request until it is answered. @param {string} route @param {Call} call */
+  async request(route, call = {}) {
+    /** @type {HTMLElement | undefined} */
+    let notice;
+    /** @param {Problem} problem */
+    const onRetry = ({ status }) => {
+      const cause = status ? "The server is unavailable." : "The connection dropped.";
+      notice ??= this.say("warning", `${cause} Retrying safely: no move can count twice.`);
+    };
+    try {
+      return await request(route, { ...call, onRetry });
+    } finally {
+      notice?.remove();
+    }
+  }
+
+  /** @param {"info" | "success" | "warning" | "error"} level @param {(Node | string)[]} content */
+  say(level, ...content) {
+    const notice = element("p", { class: `notice ${level}` }, ...content);
+    this.area.replaceChildren(notice);
+    notice.scrollIntoView({ block: "nearest" });
+    return notice;
+  }
+
+  /** @param {unknown} error */
+  explain(error) {
+    if (!(error instanceof Problem)) throw error;
+    this.say("error", ...sentence(error));
+  }
+}
+
+/** @type {Record<string, string>} The API's own details are written for programs. */
+const FOR_PLAYERS = {
+  round_active: "You have an open round. Finish it first.",
+  round_finished: "That round had already ended. The page is up to date now.",
+  idempotency_mismatch: "Your earlier start did get through. The page is up to date now.",
+  stale_commitment: "Your seeds were changed elsewhere. They are up to date now, so try again.",
+  server_error: "The server failed. The page now shows what it has recorded, so try again.",
+};
+
+/** @param {Problem} problem */
+function sentence({ status, code, message, retryAfter }) {
+  const here = location.pathname + location.search;
+  if (status === 401) {
+    const href = `/accounts/login/?next=${encodeURIComponent(here)}`;
+    return ["You are signed out. ", element("a", { href }, "Sign in again"), " to carry on."];
+  }
+  if (status === 403) {
+    // A link, because reloading may abandon the round.
+    const link = element("a", { href: here }, "Open the page again");
+    return ["Your sign-in has changed. ", link, " to carry on."];
+  }
+  if (status === 429) {
+    return [`That was too fast. Try again in ${counted(retryAfter || 1, "second")}.`];
+  }
+  return [FOR_PLAYERS[code] ?? message.replace(/^client_seed: /, "")];
+}

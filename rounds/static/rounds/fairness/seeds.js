@@ -1,0 +1,98 @@
+// The player's active seed pair and ledger head. The tamper watch hears of every change.
+
+/** @import { Actions } from "../actions.js" */
+/** @import { CurrentPair, Head, RevealedPair, Round, PlayerState } from "../types.js" */
+import { Problem } from "../../mines/api.js";
+import { randomHex } from "../../mines/hex.js";
+import { TamperWatch } from "./tamper-watch.js";
+
+export class Seeds {
+  /** @param {PlayerState} state @param {Actions} actions */
+  constructor({ player, wallet, pair }, actions) {
+    this.actions = actions;
+    this.pair = pair;
+    this.head = wallet.head;
+    this.tamperWatch = new TamperWatch(player);
+    this.tamperWatch.noteHead(wallet.head);
+    this.tamperWatch.notePair(pair);
+  }
+
+  /** In the background: what it cannot ask now stays remembered for the next time. */
+  async review() {
+    try {
+      await this.tamperWatch.review();
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+    }
+    this.actions.page.onChange();
+  }
+
+  async catchUp() {
+    this.pair = await this.actions.request("seeds/current/");
+    await this.tamperWatch.notePair(this.pair);
+    await this.review();
+  }
+
+  /** @param {Head} head */
+  noteHead(head) {
+    this.head = head;
+    this.tamperWatch.noteHead(head);
+  }
+
+  /** A new round must come from the pair that was shown, or from a later one. @param {Round} round */
+  async noteRound({ seed }) {
+    const shown = this.pair;
+    const dealtBy = (/** @type {CurrentPair} */ pair) =>
+      pair.server_seed_hash === seed.server_seed_hash && pair.client_seed === seed.client_seed;
+    if (!dealtBy(shown)) await this.catchUp();
+    if (dealtBy(shown) && seed.nonce < shown.nonce) {
+      this.tamperWatch.alarm(
+        `A round used nonce ${seed.nonce} of seed pair ${shown.number} again.`,
+      );
+    } else if (dealtBy(this.pair)) {
+      this.pair = { ...this.pair, nonce: seed.nonce + 1 };
+      await this.tamperWatch.notePair(this.pair);
+    } else if (this.pair.number === shown.number) {
+      this.tamperWatch.alarm(
+        `A round was dealt from the commitment ${seed.server_seed_hash} and the client seed ` +
+          `${seed.client_seed}, which are not those of your active pair.`,
+      );
+    }
+    if (this.tamperWatch.reviewDue) this.review();
+  }
+
+  /** Naming the next commitment makes a retry safe. @param {string} clientSeed */
+  async rotate(clientSeed) {
+    const body = {
+      client_seed: clientSeed,
+      next_server_seed_hash: this.pair.next_server_seed_hash,
+    };
+    /** @type {{revealed: RevealedPair, current: CurrentPair}} */
+    const { revealed, current } = await this.actions.request("seeds/rotate/", { body });
+    await this.tamperWatch.notePair(revealed);
+    await this.tamperWatch.notePair(current);
+    if (
+      current.client_seed !== clientSeed ||
+      current.server_seed_hash !== body.next_server_seed_hash
+    ) {
+      this.tamperWatch.alarm(
+        `You paired ${clientSeed} with the commitment ${body.next_server_seed_hash}, but the server ` +
+          `paired ${current.client_seed} with ${current.server_seed_hash}.`,
+      );
+    }
+    this.pair = current;
+    return revealed;
+  }
+
+  /** A server that makes both seeds can choose its boards. */
+  async replaceServerMadeClientSeed() {
+    if (this.pair.client_seed_source === "player") return;
+    try {
+      await this.rotate(randomHex());
+    } catch (error) {
+      if (!(error instanceof Problem && error.code === "stale_commitment")) throw error;
+      await this.catchUp();
+      if (this.pair.client_seed_source === "server") await this.rotate(randomHex());
+    }
+  }
+}

@@ -1,0 +1,50 @@
+// The strip above the board: the shrinking support, or the ladder where cells are alike.
+
+/** @import { Odds, Round, Rung } from "../types.js" */
+import { byId, element } from "../../mines/dom.js";
+import { counted, multiplierText, wholeText } from "../../mines/numbers.js";
+
+const RUNGS_SHOWN = 5;
+const STEPS_SHOWN = 3;
+
+/** @param {Round | null} round */
+export function safePicks(round) {
+  return (round?.picks.length ?? 0) - Number(round?.status === "lost");
+}
+
+/** @type {number[]} By the number of safe picks. A resumed round has gaps. */
+let trail = [];
+
+/** @param {Odds | null} odds @param {number} picks */
+export function showSupport(odds, picks) {
+  if (!odds) return byId("support").replaceChildren();
+  const { initial, current } = odds.support;
+  trail = trail.slice(0, picks);
+  trail[picks] = current;
+  const steps = trail.slice(1).filter(Boolean).slice(-STEPS_SHOWN).map(wholeText);
+  const all = [wholeText(initial), ...(steps.length < picks ? ["…"] : []), ...steps];
+  const earlier = all.slice(0, -1).map((step) => `${step} → `);
+  byId("support").replaceChildren(...earlier, element("strong", {}, counted(current, "board")));
+  byId("support-bar").style.setProperty("--share", String(current / initial));
+}
+
+/** @param {Rung[] | null} ladder @param {Round | null} round @param {number} stake */
+export function showLadder(ladder, round, stake) {
+  if (!ladder) return byId("ladder").replaceChildren();
+  const picks = safePicks(round);
+  const first = Math.max(0, picks - 1);
+  const rungs = ladder.slice(first, first + RUNGS_SHOWN).map((rung) => {
+    const gems = counted(rung.picks, "gem");
+    const item = element(
+      "li",
+      rung.picks === picks ? { "aria-current": "step" } : {},
+      element("strong", {}, multiplierText(rung.gross, stake)),
+      " ",
+      element("span", {}, rung.cut_by_cap ? `${rung.picks}: capped` : gems),
+    );
+    item.classList.toggle("next", round?.status === "active" && rung.picks === picks + 1);
+    item.classList.toggle("cut", rung.cut_by_cap);
+    return item;
+  });
+  byId("ladder").replaceChildren(...rungs);
+}
