@@ -13,7 +13,6 @@ import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
-from django.db.models.base import ModelState
 
 Row = Sequence[Any]
 ModelT = TypeVar("ModelT", bound=models.Model)
@@ -32,17 +31,6 @@ def execute(sql: str, *params: Any) -> CursorWrapper:
 def fetch_row(sql: str, *params: object) -> Row | None:
     rows: list[Row] = execute(sql, *params).fetchall()
     return rows[0] if rows else None
-
-
-def stored(model: type[ModelT], **columns: object) -> ModelT:
-    """An instance of a stored row. Columns that are left out are loaded when they are read.
-
-    It is filled as unpickling does it, at a fraction of the constructor's cost.
-    """
-    instance = model.__new__(model)
-    instance.__dict__.update(columns, _state=ModelState())
-    instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
-    return instance
 
 
 class Columns(Generic[ModelT]):
@@ -68,7 +56,7 @@ class Columns(Generic[ModelT]):
         for name, convert in self._converters:
             if values[name] is not None:
                 values[name] = convert(values[name])
-        return stored(self._model, **values)
+        return self._model.from_db(DEFAULT_DB_ALIAS, self._names, list(values.values()))
 
 
 # SQLite has neither type. PostgreSQL's values pass through unchanged.
