@@ -9,7 +9,7 @@ from django.utils.functional import lazy
 
 from mines_project import environment as env
 from mines_project.keys import Keyring
-from rounds.games import STAKES
+from rounds.games import LEAST_PAYOUT_CAP
 
 django_stubs_ext.monkeypatch()
 
@@ -20,7 +20,7 @@ PROJECT_DIR = Path(__file__).resolve().parent
 MINES_DATA_DIR = env.data_dir()
 MINES_KEYS = Keyring(MINES_DATA_DIR)
 MINES_PAYOUT_CAP = env.whole_number(
-    "MINES_PAYOUT_CAP", default=10_000, least=max(STAKES) + 1, most=10**15
+    "MINES_PAYOUT_CAP", default=10_000, least=LEAST_PAYOUT_CAP, most=10**15
 )
 MINES_SIGNUPS_OPEN = env.choice("MINES_SIGNUPS", ("open", "closed"), default="open") == "open"
 MINES_RATE_LIMITS = env.choice("MINES_RATE_LIMITS", ("on", "off"), default="on") == "on"

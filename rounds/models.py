@@ -1,7 +1,7 @@
 from django.db import models
 from django.db.models import F, Q
 
-from rounds.games import GAMES, STAKES, Game, Status, find_game
+from rounds.games import GAMES, Game, Status, find_game
 from rounds.hashes import parse_cells
 from wallets.models import Wallet
 
@@ -107,7 +107,7 @@ class Round(models.Model):
                 name="round_one_open", fields=["wallet"], condition=Q(status="active")
             ),
             models.CheckConstraint(
-                name="round_terms_allowed", condition=Q(stake__in=STAKES, mines__gte=1)
+                name="round_terms_allowed", condition=Q(stake__gte=1, mines__gte=1)
             ),
             models.CheckConstraint(
                 name="round_settled_when_ended",

@@ -3,15 +3,15 @@
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from rounds.games import STAKES, Game, Terms
+from rounds.games import Game, Terms
 from rounds.supports import terms_for
 
 
 def offered_terms(game: Game, *, mines: int, stake: int, payout_cap: int | None = None) -> Terms:
     """The terms that a round would start under now, or under an earlier `payout_cap`."""
     errors = mine_count_errors(game, mines)
-    if stake not in STAKES:
-        errors["stake"] = f"Choose a stake of {', '.join(map(str, STAKES))}."
+    if stake not in game.stakes:
+        errors["stake"] = f"Choose a stake of {', '.join(map(str, game.stakes))}."
     if errors:
         raise ValidationError(errors)
     cap = payout_cap or settings.MINES_PAYOUT_CAP

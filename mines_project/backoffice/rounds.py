@@ -25,7 +25,7 @@ from mines_project.backoffice.search import Subject
 from mines_project.backoffice.seed_pairs import SEED_FACTS, public_pairs
 from mines_project.backoffice.wallets import LEDGER_COLUMNS
 from mines_project.lib.paging import Selection
-from rounds.games import STAKES, Status
+from rounds.games import EVERY_STAKE, Status
 from rounds.models import Round, game_choices
 from rounds.replay import replay
 from rounds.templatetags.odds import times
@@ -81,7 +81,7 @@ class RoundsPage(RecordsPage[Round]):
         Choice.of_field(
             "status", [(s.value, "open" if s is Status.ACTIVE else s.value) for s in Status]
         ),
-        Choice.of_field("stake", [(stake, stake) for stake in STAKES]),
+        Choice.of_field("stake", [(stake, stake) for stake in EVERY_STAKE]),
     )
     dated_by = "started_at"
     row_template = "backoffice/round.html"

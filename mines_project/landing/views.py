@@ -5,7 +5,6 @@ from django.shortcuts import render
 from django.views import View
 
 from rounds.api.documents import odds_document
-from rounds.games import STAKES
 from rounds.games.prefix import PREFIX, SIDE
 from rounds.games.support import Board
 from rounds.pages.state import game_documents
@@ -35,7 +34,7 @@ def compare(board: Board, k: int) -> Comparison:
 class LandingView(View):
     def get(self, request: HttpRequest) -> HttpResponse:
         games = game_documents()
-        terms = offered_terms(PREFIX, mines=SAMPLE_MINES, stake=STAKES[0])
+        terms = offered_terms(PREFIX, mines=SAMPLE_MINES, stake=PREFIX.stakes[0])
         context = {
             "rules": games.values(),
             "sample": {

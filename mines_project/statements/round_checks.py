@@ -4,7 +4,7 @@ from functools import lru_cache, reduce
 
 from mines_project.lib.mismatches import Mismatch, differing
 from mines_project.statements.records import PairRecord, RoundRecord
-from rounds.games import STAKES, IllegalPick, Position, Status, Terms, find_game
+from rounds.games import IllegalPick, Position, Status, Terms, find_game
 from rounds.games.support import Board, Support
 from rounds.hashes import cells_text, outcome_hash, parse_cells, terms_hash
 from wallets.replay import Entry
@@ -93,10 +93,10 @@ def _terms(game_id: str, rules_version: int, mines: int, stake: int, cap: int | 
         raise _Impossible("game", known, f"{game_id}, version {rules_version}") from None
     if mines not in game.mine_counts:
         raise _Impossible("mines", f"1 to {game.mine_counts[-1]}", mines)
-    if stake not in STAKES:
-        raise _Impossible("stake", f"one of {cells_text(STAKES)}", stake)
-    if game.has_payout_cap and (cap is None or cap <= max(STAKES)):
-        raise _Impossible("payout cap", f"more than {max(STAKES)}", cap)
+    if stake not in game.stakes:
+        raise _Impossible("stake", f"one of {cells_text(game.stakes)}", stake)
+    if game.has_payout_cap and (cap is None or cap <= max(game.stakes)):
+        raise _Impossible("payout cap", f"more than {max(game.stakes)}", cap)
     if not game.has_payout_cap and cap is not None:
         raise _Impossible("payout cap", None, cap)
     return Terms.of(game, game.support(mines), stake=stake, payout_cap=cap)

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from mines_project.lib.api.fields import Document
 from mines_project.lib.text import timestamp
-from rounds.games import STAKES, Game, Position, Status, Terms
+from rounds.games import Game, Position, Status, Terms
 from rounds.games.paytable import Rung
 from rounds.models import Round
 from rounds.moves import Play
@@ -31,7 +31,7 @@ def game_document(game: Game, *, paused: bool) -> Document:
         "rows": game.rows,
         "columns": game.columns,
         "mine_counts": list(game.mine_counts),
-        "stakes": list(STAKES),
+        "stakes": list(game.stakes),
         "return_factor": float(game.return_factor),
         "return_factor_exact": str(game.return_factor),
         "multiplier_limit": game.multiplier_limit,

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from mines_project.lib.api.inputs import Text, WholeNumber
-from rounds.games import DEFAULT_GAME, GAMES, STAKES, Status
+from rounds.games import DEFAULT_GAME, EVERY_STAKE, GAMES, LEAST_PAYOUT_CAP, Status
 from rounds.games.seeds import clean_client_seed
 
 _LAST_CELL = max(game.cells for game in GAMES.values()) - 1
@@ -31,7 +31,7 @@ class Cell(WholeNumber):
     pass
 
 
-@extend_schema_field({"type": "integer", "enum": list(STAKES)})
+@extend_schema_field({"type": "integer", "enum": EVERY_STAKE})
 class Stake(WholeNumber):
     pass
 
@@ -80,7 +80,7 @@ class PathQuerySerializer(serializers.Serializer[Any]):
     stake = Stake()
     path = Path(default="", allow_blank=True, help_text="Safe picks, in order.")
     payout_cap = WholeNumber(
-        required=False, min_value=max(STAKES) + 1, help_text="Default: the server's present cap."
+        required=False, min_value=LEAST_PAYOUT_CAP, help_text="Default: the server's present cap."
     )
 
 

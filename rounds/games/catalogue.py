@@ -13,6 +13,11 @@ GAMES = {game.id: game for game in DESCRIPTIONS}
 
 DEFAULT_GAME = GAMES[PREFIX.id]
 
+EVERY_STAKE = sorted({stake for game in DESCRIPTIONS for stake in game.stakes})
+"""Of any game and version, for filters and the API's schema."""
+
+LEAST_PAYOUT_CAP = 1 + max(max(game.stakes) for game in DESCRIPTIONS if game.has_payout_cap)
+
 _BY_VERSION = {(game.id, game.rules_version): game for game in DESCRIPTIONS}
 
 

@@ -24,5 +24,6 @@ CLASSIC = Game(
     rows=5,
     columns=5,
     return_factor=Fraction(99, 100),
+    stakes=(10, 20, 50, 100, 200),
     draw=draw,
 )

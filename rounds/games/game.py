@@ -21,6 +21,7 @@ class Game:
     columns: int
     return_factor: Fraction
     draw: Callable[[Iterator[int], Support], Board]
+    stakes: tuple[int, ...] = STAKES
     # Lists the bitmasks allowed for a mine count, ascending. None allows every board.
     list_boards: Callable[[int], Sequence[int]] | None = None
     # Multipliers are floored to a multiple of this. None pays them exactly.

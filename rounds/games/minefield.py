@@ -22,6 +22,7 @@ MINEFIELD = Game(
     rows=5,
     columns=5,
     return_factor=Fraction(97, 100),
+    stakes=(10, 20, 50, 100, 200),
     draw=draw,
     multiplier_step=Fraction(1, 100),
     has_payout_cap=True,

@@ -48,6 +48,7 @@ PREFIX = Game(
     rows=SIDE,
     columns=SIDE,
     return_factor=Fraction(96, 100),
+    stakes=(10, 20, 50, 100, 200),
     draw=draw,
     list_boards=list_boards,
     multiplier_limit=1000,

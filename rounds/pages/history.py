@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from mines_project.lib.api.fields import Document
 from mines_project.lib.paging import PageForm, page_of
 from rounds.api.documents import game_document, odds_document
-from rounds.games import STAKES, Status
+from rounds.games import EVERY_STAKE, Status
 from rounds.models import Round, game_choices
 from rounds.replay import Picture, RoundReplay, picture_of, replay
 from rounds.selectors import rounds_of
@@ -26,7 +26,7 @@ _OUTCOMES = {_WON: "Won coins", **{each.value: each.title() for each in Status},
 class HistoryForm(PageForm):
     game = forms.ChoiceField(required=False, choices=[("", "Any"), *game_choices()])
     outcome = forms.ChoiceField(required=False, choices=[("", "Any"), *_OUTCOMES.items()])
-    stake = forms.ChoiceField(required=False, choices=[("", "Any"), *((s, s) for s in STAKES)])
+    stake = forms.ChoiceField(required=False, choices=[("", "Any"), *((s, s) for s in EVERY_STAKE)])
 
     def condition(self) -> Q:
         chosen = self.cleaned_data
@@ -106,6 +106,7 @@ def verifier_query(round: Round) -> str | None:
     return urlencode(
         {
             "game": round.game,
+            "rules_version": round.rules_version,
             "mines": round.mines,
             "server_seed": pair.server_seed,
             "server_seed_hash": pair.server_seed_hash,

@@ -9,7 +9,7 @@ from rich import box
 from rich.table import Column, Table
 
 from mines_project.lib.progress import progress_bar
-from rounds.games import GAMES, STAKES, Game
+from rounds.games import GAMES, Game
 from rounds.games.display import two_decimals
 from rounds.games.paytable import Rung, pay_table
 from rounds.games.returns import extremes, keeps_promise
@@ -75,13 +75,13 @@ def _by_target(game: Game, mine_counts: Iterable[int]) -> Proof:
     failing = []
     for mines in mine_counts:
         stakes_of: dict[Rung, list[int]] = defaultdict(list)
-        for stake in STAKES:
+        for stake in game.stakes:
             for target in pay_table(enumerated_terms(game, mines=mines, stake=stake)):
                 alike = (each for each in stakes_of if _row_key(each) == _row_key(target))
                 stakes_of[next(alike, target)].append(stake)
                 if not keeps_promise(game, target) and mines not in failing:
                     failing.append(mines)
-        rows = list(_target_rows(stakes_of))
+        rows = list(_target_rows(game, stakes_of))
         for row in rows:
             table.add_row(str(mines), *row, end_section=len(rows) > 1 and row is rows[-1])
     claim = f"in {game.name}, every target returns {game.return_factor}"
@@ -91,7 +91,7 @@ def _by_target(game: Game, mine_counts: Iterable[int]) -> Proof:
     return Proof(table, claim, failing)
 
 
-def _target_rows(stakes_of: dict[Rung, list[int]]) -> Iterator[list[str]]:
+def _target_rows(game: Game, stakes_of: dict[Rung, list[int]]) -> Iterator[list[str]]:
     """Neighbouring targets that return the same at the same stakes share a row."""
     targets = sorted(stakes_of, key=lambda target: target.picks)
     for (stakes, returned, is_cut), group in groupby(
@@ -101,7 +101,7 @@ def _target_rows(stakes_of: dict[Rung, list[int]]) -> Iterator[list[str]]:
         ends = [first, *others[-1:]]
         yield [
             "–".join(str(end.picks) for end in ends),
-            "all" if len(stakes) == len(STAKES) else ",".join(map(str, stakes)),
+            "all" if len(stakes) == len(game.stakes) else ",".join(map(str, stakes)),
             "–".join(two_decimals(end.quote.multiplier) for end in ends)
             + ("× cap" if is_cut else "×"),
             str(returned),
@@ -115,7 +115,7 @@ def _row_key(target: Rung) -> object:
 
 def _stakes(game: Game) -> tuple[int, ...]:
     """Without a payout cap, a multiplier does not depend on the stake."""
-    return STAKES if game.has_payout_cap else STAKES[:1]
+    return game.stakes if game.has_payout_cap else game.stakes[:1]
 
 
 def _table(game: Game, *headings: str) -> Table:
