@@ -1,6 +1,6 @@
-"""The one place that takes locks. A player's lock is their wallet's row.
+"""Takes a player's lock, which is their wallet's row.
 
-Whatever reads a board, or writes a wallet, a round or a seed pair, holds it first.
+Hold it before drawing an open board, or changing a wallet, a round or a seed pair.
 """
 
 from django.db import DEFAULT_DB_ALIAS, connections

@@ -13,7 +13,7 @@ _parse_carry = lru_cache(maxsize=1024)(parse_exact)
 
 
 class Wallet(models.Model):
-    """What replaying the ledger gives. Only `wallets.ledger` writes it."""
+    """The sum of its entries. `ledger` writes it; `rebuild` repairs it."""
 
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.PROTECT, primary_key=True, related_name="wallet"
