@@ -6,7 +6,7 @@ import struct
 from collections.abc import Iterator
 from functools import cache
 
-from rounds.games import GAMES, Game, Terms
+from rounds.games import Game, Terms, catalogue
 from rounds.games.support import ListedBoards, Support
 from rounds.models import Round, SupportTable
 
@@ -30,8 +30,8 @@ def load_support(game: Game, mines: int) -> Support:
 
 
 def stored_supports() -> Iterator[tuple[Game, int]]:
-    """Each game and mine count that has a table."""
-    for game in GAMES.values():
+    """Each game and mine count that has a table, superseded versions included."""
+    for game in catalogue.DESCRIPTIONS:
         if game.list_boards is not None:
             yield from ((game, mines) for mines in game.mine_counts)
 

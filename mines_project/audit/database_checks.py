@@ -44,7 +44,7 @@ def wrong_support_tables() -> Iterator[tuple[Game, int, Mismatch]]:
         rows = tables.filter(mines=mines).values_list("size", "boards", "checksum")
         for size, boards, checksum in list(rows):
             fresh = _enumerated(game, mines)
-            name = f"support table of {game.id} with {mines} mines"
+            name = f"version {game.rules_version} support table of {game.id} with {mines} mines"
             if boards != fresh.boards:
                 yield game, mines, Mismatch(name, f"the rule's {fresh.size} boards", "others")
                 continue

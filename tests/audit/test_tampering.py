@@ -1,6 +1,7 @@
 """Each test edits the database behind the application's back, and the audit names the edit."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,7 @@ from mines_project.audit.runs import audit_now
 from mines_project.lib import triggers
 from mines_project.statements.models import ServerKey
 from rounds import supports
-from rounds.games import GAMES
+from rounds.games import GAMES, catalogue
 from rounds.hashes import cells_text
 from rounds.models import Round, SupportTable
 from rounds.sealing import active_seed
@@ -194,6 +195,23 @@ def test_a_support_table_with_a_board_missing_and_a_true_checksum(ada):
 def test_a_support_table_with_a_false_size(ada):
     SupportTable.objects.filter(mines=3).update(size=9)
     assert "expected 255, found 9" in complaints(about=None)
+
+
+def test_the_support_tables_of_a_superseded_version_are_still_checked(ada, monkeypatch):
+    newer = replace(GAMES["prefix"], rules_version=2)
+    monkeypatch.setattr(catalogue, "DESCRIPTIONS", (*catalogue.DESCRIPTIONS, newer))
+    monkeypatch.setitem(GAMES, "prefix", newer)
+    supports.store_fresh_table(newer, 3)
+    SupportTable.objects.filter(mines=3).update(size=9)
+    found = complaints(about=None)
+    assert "version 1 support table of prefix with 3 mines" in found
+    assert "version 2 support table of prefix with 3 mines" in found
+
+
+def test_a_round_under_unknown_rules(ada):
+    triggers.remove()
+    Round.objects.filter(wallet_id=ada.id).update(rules_version=9)
+    assert "game: expected rules that this version of Mines knows" in complaints()
 
 
 def test_missing_triggers(ada):
