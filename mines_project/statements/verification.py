@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
 from mines_project.lib.mismatches import Mismatch, differing
+from mines_project.lib.text import shown
 from mines_project.statements.caveats import Caveats
 from mines_project.statements.checker import Bookmark, Checker
 from mines_project.statements.continuity import EarlierStatement, Head, NotedHeads
-from mines_project.statements.reading import SignedFile, open_signed
+from mines_project.statements.reading import SignedFile, Unreadable, open_signed
 from mines_project.statements.records import Fault, PairRecord, Record, RoundRecord
 from mines_project.statements.signing import StatementHeader
+from rounds.games import find_game
 from wallets.replay import LedgerReplay, WalletState
 
 # Past this many, only the signature is still checked.
@@ -24,6 +26,8 @@ class Verification:
         self.wallet: WalletState | None = None
         self.earlier: StatementHeader | None = None
         self.stopped_early = False
+        self.unknown_rules: str | None = None
+        self._unknown_round: str | None = None
 
     @property
     def is_sound(self) -> bool:
@@ -48,7 +52,7 @@ class Verification:
             self._add([Mismatch("signature", f"one by key {header.key_id}", "an invalid one")])
 
     def _check_records(self, kept: Sequence[EarlierStatement | NotedHeads]) -> None:
-        checker = Checker(Bookmark(LedgerReplay(self.file.header.wallet)), self._report)
+        checker = Checker(Bookmark(LedgerReplay(self.file.header.wallet)), self._report_if_known)
         for record in self.file:
             if len(self.faults) >= MOST_FAULTS:
                 self.stopped_early = True
@@ -56,6 +60,8 @@ class Verification:
             if self.wallet is not None:
                 self._add([Mismatch("line after the wallet", "the signature", "another")], record)
                 continue
+            if type(record) is RoundRecord:
+                self._look_up_rules(record)
             checker.take(record)
             for evidence in kept:
                 self._add(evidence.compare(record), record)
@@ -67,6 +73,21 @@ class Verification:
                 self.wallet = record
         if self.wallet is None and not self.stopped_early:
             self._add([Mismatch("line before the signature", "the wallet", "another")])
+
+    def _look_up_rules(self, round: RoundRecord) -> None:
+        try:
+            find_game(round.game, round.rules_version)
+        except LookupError:
+            self._unknown_round = round.id
+            self.unknown_rules = (
+                f"Rounds of {shown(round.game)}, rules version {round.rules_version}, could not "
+                "be checked: a newer verifier is needed. Upgrade Mines and try again."
+            )
+
+    def _report_if_known(self, fault: Fault) -> None:
+        """Unknown rules are no fault, but neither do they excuse a fault in another round."""
+        if fault.round is None or fault.round != self._unknown_round:
+            self._report(fault)
 
     def _add(self, mismatches: Iterable[Mismatch], record: Record | None = None) -> None:
         for mismatch in mismatches:
@@ -88,4 +109,6 @@ def verify(
         verification = Verification(opened(path))
         earlier = None if since is None else EarlierStatement(opened(since))
         verification.check(key=key, heads=heads, earlier=earlier)
+    if verification.unknown_rules and verification.is_sound:
+        raise Unreadable(f"{path}: {verification.unknown_rules}")
     return verification

@@ -171,7 +171,6 @@ CHEATS = {
     "server seed of the pair before": change("pair", server_seed=None),
     "stake: expected one of": change("round", stake=15),
     "payout cap: expected none": change("round", payout_cap=201),
-    "game: expected rules that this version": change("round", rules_version=2),
 }
 
 
@@ -182,6 +181,32 @@ def test_a_dishonest_server_is_caught(lines, tmp_path, complaint):
     assert status == 1
     assert complaint in output
     assert "keep the file as evidence" in output
+
+
+@pytest.mark.parametrize("rules", [{"rules_version": 2}, {"game": "hexagons"}])
+def test_unknown_rules_need_a_newer_verifier(lines, tmp_path, rules):
+    change("round", **rules)(lines)
+    status, output = mines("verify", saved(tmp_path, forge(lines)))
+    assert status == 2
+    assert "a newer verifier is needed" in output
+    assert "evidence" not in output
+
+
+def test_unknown_rules_hide_no_fault_in_another_round(lines, tmp_path):
+    change("round", rules_version=2)(lines)
+    change("round", -1, nonce=2)(lines)
+    status, output = mines("verify", saved(tmp_path, forge(lines)))
+    assert status == 1
+    assert "nonce: expected 1, found 2" in output
+    assert "a newer verifier is needed" in output
+
+
+def test_unknown_rules_do_not_excuse_a_false_signature(lines, tmp_path):
+    edited = forge(lines)
+    change("round", rules_version=2)(edited)
+    status, output = mines("verify", saved(tmp_path, edited))
+    assert status == 1
+    assert "The signature does not hold" in output
 
 
 def one_coin_short(round, carry):

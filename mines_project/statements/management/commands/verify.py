@@ -97,6 +97,8 @@ def _summary(result: Verification, *, is_pinned: bool, heads: list[Head]) -> Ite
 def _failure(result: Verification, *, is_pinned: bool) -> Iterator[str]:
     for line, fault in result.faults:
         yield f"  line {line}: {fault}"
+    if result.unknown_rules:
+        yield f"  {result.unknown_rules}"
     if result.stopped_early:
         yield "  The lines after these were not checked."
     if result.earlier and result.earlier.issued_at > result.file.header.issued_at:
