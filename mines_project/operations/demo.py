@@ -122,7 +122,7 @@ def _play_sitting(sitting: Sitting, game: Game) -> None:
 def _play_round(
     habits: Habits, wallet: Wallet, game: Game, *, start: datetime, time_per_move: timedelta
 ) -> Wallet:
-    mines, stake = habits.choose_mines(game), habits.choose_stake(wallet.balance)
+    mines, stake = habits.choose_mines(game), habits.choose_stake(wallet.balance, game)
     play = moves.start_round(wallet_id=wallet.pk, game=game, mines=mines, stake=stake, now=start)
     round_id, target, now = play.round.id, habits.choose_target(), start
     while play.round.is_open:

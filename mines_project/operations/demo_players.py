@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from rounds.games import GAMES, STAKES, Game, Option, Position
+from rounds.games import DEFAULT_GAME, EVERY_STAKE, GAMES, Game, Option, Position
 
 _MOODS = "bold brisk calm canny dizzy eager idle jolly keen lucky merry shy sly wary wild wise"
 _ANIMALS = "badger crane ferret gecko heron ibis lemur lynx mole newt otter puffin stoat vole wren"
@@ -50,7 +50,7 @@ class Habits:
             strategy=random.choice(STRATEGIES),
             mined_share=mined_share,
             ambition=ambition,
-            usual_stake=random.choice(STAKES[:3] + STAKES),
+            usual_stake=random.choice(EVERY_STAKE[:3] + EVERY_STAKE),
             seconds_per_round=random.uniform(8, 30),
         )
 
@@ -64,9 +64,9 @@ class Habits:
             return self.random.choice(game.mine_counts)
         return max(1, round(game.cells * self.mined_share) + self.random.choice((-1, 0, 0, 1)))
 
-    def choose_stake(self, balance: int) -> int:
-        wish = self.usual_stake if self.random.random() < 0.8 else self.random.choice(STAKES)
-        return max(stake for stake in STAKES if stake <= min(wish, balance))
+    def choose_stake(self, balance: int, game: Game = DEFAULT_GAME) -> int:
+        wish = self.usual_stake if self.random.random() < 0.8 else self.random.choice(game.stakes)
+        return game.stake_up_to(min(wish, balance))
 
     def choose_target(self) -> Fraction:
         return self.ambition * (8 if self.random.random() < 0.04 else 1)

@@ -27,6 +27,8 @@ def enumerated_terms(game: Game, *, mines: int, stake: int) -> Terms:
     """Today's terms, with a support that comes from the rule and not from a stored table."""
     if errors := mine_count_errors(game, mines):
         raise CommandError(f"--mines {mines} is not allowed. {errors['mines']}")
+    if stake not in game.stakes:
+        raise CommandError(f"--stake {stake} is not allowed. {game.name} takes {game.stakes}.")
     return Terms.of(game, game.support(mines), stake=stake, payout_cap=settings.MINES_PAYOUT_CAP)
 
 

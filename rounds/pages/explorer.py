@@ -12,12 +12,12 @@ from django.shortcuts import render
 from mines_project.lib.rates import ThrottledPage
 from rounds.api import inputs
 from rounds.api.documents import game_document, odds_document
-from rounds.games import DEFAULT_GAME, GAMES, STAKES, IllegalPick, Position
+from rounds.games import DEFAULT_GAME, GAMES, Game, IllegalPick, Position
 from rounds.games.paytable import pay_table
 from rounds.hashes import cells_text
 from rounds.terms import offered_terms
 
-_DEFAULTS = {"game": DEFAULT_GAME.id, "mines": "3", "stake": "100", "path": ""}
+_FIELDS = ("game", "mines", "stake", "path")
 
 Errors = dict[str, list[str]]
 
@@ -30,7 +30,7 @@ class ExplorerView(ThrottledPage):
     throttle_scope = "public"
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        given = {name: request.GET[name] for name in _DEFAULTS if request.GET.get(name)}
+        given = {name: request.GET[name] for name in _FIELDS if request.GET.get(name)}
         start, path, errors = _read(given)
         position, obstacle = _follow(start, path)
         context = {**_context(position), "errors": errors, "obstacle": obstacle}
@@ -39,12 +39,13 @@ class ExplorerView(ThrottledPage):
 
 def _read(given: dict[str, str]) -> tuple[Position, list[int], Errors]:
     """A value at fault is named, and its default stands in for it."""
-    address = AddressSerializer(data=_DEFAULTS | given)
+    game = GAMES.get(given.get("game", ""), DEFAULT_GAME)
+    defaults = {"game": game.id, "mines": 3, "stake": game.stake_up_to(100)}
+    address = AddressSerializer(data=defaults | given)
     errors: Errors
     if address.is_valid():
         chosen = address.validated_data
         try:
-            game = GAMES[chosen["game"]]
             terms = offered_terms(game, mines=chosen["mines"], stake=chosen["stake"])
             return terms.after(), chosen["path"], {}
         except ValidationError as refusal:
@@ -73,21 +74,21 @@ def _context(position: Position) -> dict[str, Any]:
         query = {"game": game.id, "mines": mines, "stake": terms.stake, "path": cells_text(picks)}
         return "?" + urlencode({k: v for k, v in (query | changes).items() if v}, safe=",")
 
+    def address_of(other: Game) -> str:
+        stake = other.stake_up_to(terms.stake)
+        return address(game=other.id, mines=min(mines, other.cells - 1), stake=stake, path="")
+
     rungs = pay_table(terms, picks)
     following = rungs[len(picks)] if len(rungs) > len(picks) else None
     return {
         "game": game,
         "terms": terms,
-        "stakes": STAKES,
         "position": position,
         "rungs": rungs,
         "reached": rungs[len(picks) - 1] if picks else None,
         "following": following,
         "following_chance": following and Fraction(following.remaining, position.remaining),
-        "game_addresses": [
-            (other, address(game=other.id, mines=min(mines, other.mine_counts[-1]), path=""))
-            for other in GAMES.values()
-        ],
+        "game_addresses": [(other, address_of(other)) for other in GAMES.values()],
         "undo_address": address(path=cells_text(picks[:-1])),
         "clear_address": address(path=""),
         "state": {

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from pytest_django.asserts import assertContains
 
@@ -70,3 +72,11 @@ def test_it_reads_no_round(client, player, django_assert_num_queries):
     player.start("prefix", mines=3)
     with django_assert_num_queries(0):
         assert client.get("/odds/?game=prefix&mines=3&path=0,1").status_code == 200
+
+
+def test_each_game_offers_its_own_stakes(client, db, monkeypatch):
+    monkeypatch.setitem(GAMES, "classic", replace(GAMES["classic"], stakes=(5, 75, 500)))
+    page = client.get("/odds/?game=classic")
+    assert "<option>5</option><option selected>75</option><option>500</option>" in page.text
+    assert "?game=prefix&amp;mines=3&amp;stake=50" in page.text
+    assert client.get("/odds/?game=classic&stake=100").status_code == 400

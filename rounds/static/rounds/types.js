@@ -4,6 +4,7 @@
  * @typedef {object} Game
  * @property {string} id
  * @property {string} name
+ * @property {number} rules_version
  * @property {number} rows
  * @property {number} columns
  * @property {number[]} mine_counts
@@ -36,6 +37,7 @@
  * @typedef {object} RoundFacts
  * @property {string} id
  * @property {string} game
+ * @property {number} rules_version
  * @property {number} mines
  * @property {number} stake
  * @property {number | null} payout_cap

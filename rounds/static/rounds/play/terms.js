@@ -43,7 +43,9 @@ export class Terms {
   show(open, balance) {
     const affordable = this.game.stakes.filter((stake) => stake <= balance);
     this.mines = open?.mines ?? this.mines;
-    this.stake = open?.stake ?? Math.min(this.stake, affordable.at(-1) ?? this.stake);
+    // The last round may have had a stake that only an earlier rules version offered.
+    const offered = affordable.length ? affordable : this.game.stakes;
+    this.stake = open?.stake ?? offered.filter((stake) => stake <= this.stake).at(-1) ?? offered[0];
     this.#fieldset.disabled = open !== null;
     this.#mines.value = String(this.mines);
     for (const radio of this.#stakes) {
@@ -59,6 +61,7 @@ export class Terms {
 
   /** @param {Round | null} round @returns {Rung[] | null} */
   ladder(round) {
+    if (round && round.rules_version !== this.game.rules_version) return null;
     const { mines, stake } = round ?? this;
     const { payout_cap: cap } = round ?? this.game;
     return this.#quote(
