@@ -25,8 +25,8 @@ def alarms_after_review(page):
     """Reviews once more, to completion, so that finding no alarm means that none is coming."""
     return page.evaluate(
         """async () => {
-          const { Witness } = await import("/static/rounds/fairness/tamper-watch.js");
-          const witness = new Witness(JSON.parse(document.getElementById("state").text).player);
+          const { TamperWatch } = await import("/static/rounds/fairness/tamper-watch.js");
+          const witness = new TamperWatch(JSON.parse(document.getElementById("state").text).player);
           await witness.review();
           return witness.memory.alarms;
         }"""
