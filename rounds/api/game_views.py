@@ -6,12 +6,10 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from mines_project.lib.api.inputs import (
-    read,
-)
+from mines_project.lib.api.inputs import read
 from mines_project.lib.api.views import PublicView
 from rounds.api import documents, inputs, schema
-from rounds.games import GAMES, Game, IllegalPick, Position
+from rounds.games import GAMES, Game, IllegalPick, Position, find_game
 from rounds.games.paytable import pay_table
 from rounds.games.seeds import commitment
 from rounds.models import PausedGame
@@ -70,9 +68,13 @@ class DrawView(PublicView):
         responses=schema.DrawnBoardSerializer,
     )
     def post(self, request: Request, game: str) -> Response:
-        rules = _game(game)
+        newest = _game(game).rules_version
         seeds = dict(read(inputs.DrawSerializer, request.data))
         mines = seeds.pop("mines")
+        try:
+            rules = find_game(game, seeds.pop("rules_version", newest))
+        except LookupError as reason:
+            raise ValidationError({"rules_version": str(reason)}) from None
         if errors := mine_count_errors(rules, mines):
             raise ValidationError(errors)
         board = rules.deal(load_support(rules, mines), **seeds)

@@ -89,6 +89,7 @@ class DrawSerializer(serializers.Serializer[Any]):
     client_seed = ClientSeed()
     nonce = WholeNumber(min_value=0)
     mines = Mines()
+    rules_version = WholeNumber(required=False, min_value=1, help_text="Default: the newest.")
 
 
 class RotateSerializer(serializers.Serializer[Any]):

@@ -13,9 +13,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from mines_project.lib.api.inputs import Text, WholeNumber, read
-from rounds.api.documents import revealed_pair_document
+from rounds.api.documents import game_document, revealed_pair_document
+from rounds.games import GAMES, catalogue
 from rounds.pages.history import verifier_query
-from rounds.pages.state import game_documents, player_state
+from rounds.pages.state import player_state
 from rounds.selectors import pairs_of, rounds_of
 from wallets.api.documents import wallet_document
 from wallets.api.views import wallet_id_of
@@ -92,4 +93,5 @@ class RecordView(APIView):
 
 class VerifierView(View):
     def get(self, request: HttpRequest) -> HttpResponse:
-        return render(request, "rounds/verify.html", {"rules": list(game_documents().values())})
+        rules = [game_document(game, paused=False) for game in catalogue.DESCRIPTIONS]
+        return render(request, "rounds/verify.html", {"rules": rules, "games": GAMES.values()})

@@ -2,13 +2,16 @@
 
 import json
 import random
+from dataclasses import replace
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
 from rounds.games import GAMES
+from rounds.games.catalogue import DESCRIPTIONS
 from rounds.games.seeds import commitment
 from tests.browser.helpers import LAN_HOST, PHONE, assert_accessible, script_held_back
+from tests.games.recipe import CopiedSite
 from tests.support.site import ROOT
 
 VECTORS = json.loads((ROOT / "tests/games/vectors/draws.json").read_text())
@@ -20,10 +23,13 @@ DEAL_ALL = """
 async (cases) => {
   const { deal } = await import("/static/rounds/verify/draws.js");
   const { sha256 } = await import("/static/mines/hex.js");
+  const games = JSON.parse(document.getElementById("games").textContent);
   const dealt = await Promise.all(JSON.parse(cases).map(async (each) => {
     const { server_seed: serverSeed, client_seed: clientSeed, nonce } = each;
     const inputs = { serverSeed, clientSeed, nonce: BigInt(nonce) };
-    return [(await deal(each.game, each.mines, inputs)).mines, await sha256(serverSeed)];
+    const version = each.rules_version ?? 1;
+    const game = games.find((game) => game.id === each.game && game.rules_version === version);
+    return [(await deal(game, each.mines, inputs)).mines, await sha256(serverSeed)];
   }));
   return JSON.stringify(dealt);
 }
@@ -39,7 +45,8 @@ def seeded_case(game, rng):
     mines = rng.choice(game.mine_counts)
     board = list(game.deal(game.support(mines), **seeds))
     hash = commitment(seeds["server_seed"])
-    return {"game": game.id, "mines": mines, "board": board, "server_seed_hash": hash, **seeds}
+    rules = {"game": game.id, "rules_version": game.rules_version}
+    return {**rules, "mines": mines, "board": board, "server_seed_hash": hash, **seeds}
 
 
 def open_filled(page, origin="", **changes):
@@ -57,7 +64,7 @@ def verify(page, **fields):
 
 def test_the_draws_agree_with_python_on_the_vectors_and_1000_cases_a_game(page):
     rng = random.Random(4)
-    cases = VECTORS + [seeded_case(game, rng) for game in GAMES.values() for _ in range(1000)]
+    cases = VECTORS + [seeded_case(game, rng) for game in DESCRIPTIONS for _ in range(1000)]
     page.goto("/verify/")
     sent = json.dumps([{**case, "board": None, "nonce": str(case["nonce"])} for case in cases])
     dealt = json.loads(page.evaluate(DEAL_ALL, sent))
@@ -70,7 +77,7 @@ def test_the_prefix_draw_skips_a_word_that_would_favour_the_first_boards(page):
     working = page.evaluate(
         """async (words) => {
           const { DRAWS } = await import("/static/rounds/verify/draws.js");
-          return DRAWS.prefix({ next: async () => words.shift() }, 3);
+          return DRAWS["prefix/1"]({ next: async () => words.shift() }, 3, 16);
         }""",
         words,
     )
@@ -132,3 +139,30 @@ def test_on_plain_http_it_says_that_the_server_does_the_work(page, server):
     expect(open_filled(page, f"http://{LAN_HOST}:{server.port}")).to_contain_text(MATCHES)
     expect(page.get_by_text("The server is doing the work.")).to_be_visible()
     expect(verify(page, server_seed=SEED.upper()).first).to_contain_text("Letter case")
+
+
+def test_rules_that_it_does_not_know_are_no_accusation(page):
+    for rules, answer in [
+        ({"rules_version": 2}, "This page cannot check that version of the rules."),
+        ({"rules_version": "one"}, "This page cannot check that version of the rules."),
+        ({"game": "hexagons"}, "Choose a game. This page can check no others."),
+    ]:
+        expect(open_filled(page, board="1,2,3", **rules)).to_have_text([answer])
+        expect(page.locator("#result")).to_be_hidden()
+
+
+def test_it_chooses_the_draw_by_game_and_version(page, tmp_path):
+    rng, take_tiles = random.Random(5), GAMES["minefield"].draw
+    first = seeded_case(GAMES["classic"], rng)
+    second = seeded_case(replace(GAMES["classic"], rules_version=2, draw=take_tiles), rng)
+    small = seeded_case(replace(GAMES["classic"], id="pocket", rows=3, columns=3), rng)
+    unnumbered = {name: value for name, value in first.items() if name != "rules_version"}
+    with CopiedSite(tmp_path) as site:
+        site.follow_the_recipe()
+        server = site.serve()
+        for origin in (server.url, f"http://{LAN_HOST}:{server.port}"):
+            for case, cells in [(first, 25), (unnumbered, 25), (small, 9), (second, 25)]:
+                expect(open_filled(page, origin, **case)).to_contain_text(MATCHES)
+                expect(page.locator("#dealt [data-state]:visible")).to_have_count(cells)
+            expect(verify(page, rules_version="1").last).to_contain_text("but you were shown")
+            expect(verify(page, rules_version="")).to_contain_text(MATCHES)

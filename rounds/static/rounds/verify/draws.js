@@ -1,5 +1,6 @@
-// The three draws, written from the rules as a second implementation. Each shows its working.
+// The draws, written from the rules as a second implementation. Each shows its working.
 
+/** @import { Game } from "../types.js" */
 /** @import { Inputs } from "./words.js" */
 import { WORD_RANGE, Words } from "./words.js";
 
@@ -46,9 +47,10 @@ function obeysPrefixRule(cells) {
   );
 }
 
-/** @type {Record<string, (words: Pick<Words, "next">, count: number) => Promise<Working>>} */
+/** @typedef {(words: Pick<Words, "next">, count: number, cells: number) => Promise<Working>} Draw */
+/** @type {Record<string, Draw>} By game and rules version. */
 export const DRAWS = {
-  async prefix(words, count) {
+  async "prefix/1"(words, count) {
     const support = prefixSupport(count);
     const limit = WORD_RANGE - (WORD_RANGE % support.length);
     const steps = [];
@@ -73,10 +75,10 @@ export const DRAWS = {
     };
   },
 
-  async classic(words, count) {
-    const tiles = upTo(25);
+  async "classic/1"(words, count, cells) {
+    const tiles = upTo(cells);
     const steps = [];
-    for (let place = 24; place >= 1; place -= 1) {
+    for (let place = cells - 1; place >= 1; place -= 1) {
       const word = await words.next();
       const { index, sum } = scale(word, place + 1);
       [tiles[place], tiles[index]] = [tiles[index], tiles[place]];
@@ -84,14 +86,14 @@ export const DRAWS = {
     }
     return {
       mines: tiles.slice(0, count),
-      method: `Lay out tiles 0 to 24 and shuffle them, with one word for each swap. ${BIAS}`,
+      method: `Lay out tiles 0 to ${cells - 1} and shuffle them, with one word for each swap. ${BIAS}`,
       steps,
       conclusion: `The tiles end as ${tiles.join(", ")}. The mines are the first ${count}.`,
     };
   },
 
-  async minefield(words, count) {
-    const tiles = upTo(25);
+  async "minefield/1"(words, count, cells) {
+    const tiles = upTo(cells);
     const mines = [];
     const steps = [];
     while (mines.length < count) {
@@ -102,16 +104,19 @@ export const DRAWS = {
     }
     return {
       mines,
-      method: `Lay out tiles 0 to 24. Each word takes one of those left, by its place. ${BIAS}`,
+      method: `Lay out tiles 0 to ${cells - 1}. Each word takes one of those left, by its place. ${BIAS}`,
       steps,
       conclusion: "The tiles taken hold the mines.",
     };
   },
 };
 
-/** @param {string} game @param {number} mines @param {Inputs} inputs */
+/** @param {Game} game */
+export const drawOf = (game) => DRAWS[`${game.id}/${game.rules_version}`];
+
+/** @param {Game} game @param {number} mines @param {Inputs} inputs */
 export async function deal(game, mines, inputs) {
   const words = new Words(inputs);
-  const working = await DRAWS[game](words, mines);
+  const working = await drawOf(game)(words, mines, game.rows * game.columns);
   return { ...working, mines: working.mines.toSorted((a, b) => a - b), blocks: words.blocks };
 }

@@ -2,6 +2,7 @@
 
 /** @import { Game } from "../types.js" */
 import { trimClientSeed } from "../fairness/client-seed.js";
+import { drawOf } from "./draws.js";
 
 const HEX_64 = /^[0-9a-f]{64}$/i;
 const LARGEST_NONCE = 2n ** 63n - 1n;
@@ -19,8 +20,13 @@ export function readFields(form, games) {
   const raw = (/** @type {string} */ name) => String(form.get(name) ?? "");
   const packed = (/** @type {string} */ name) => raw(name).replace(/[\s\u200b]/g, "");
 
-  const game = games.find(({ id }) => id === raw("game"));
-  if (!game) throw new BadField("game", "Choose a game.");
+  const versions = games.filter(({ id }) => id === raw("game"));
+  if (!versions.length) throw new BadField("game", "Choose a game. This page can check no others.");
+  const version = packed("rules_version");
+  const game = versions.findLast((each) => !version || each.rules_version === Number(version));
+  if (!game || !drawOf(game)) {
+    throw new BadField("rules_version", "This page cannot check that version of the rules.");
+  }
   const mines = /^\d+$/.test(packed("mines")) ? Number(packed("mines")) : 0;
   if (!game.mine_counts.includes(mines)) {
     throw new BadField("mines", `${game.name} takes 1 to ${game.mine_counts.at(-1)} mines.`);
@@ -55,10 +61,6 @@ function readBoard(text) {
   if (/[^\d\s,[\]]/.test(text)) {
     throw new BadField("board", "Give cell numbers with commas between: 0, 5, 6.");
   }
-  return (
-    text
-      .match(/\d+/g)
-      ?.map(Number)
-      .sort((a, b) => a - b) ?? null
-  );
+  const cells = text.match(/\d+/g)?.map(Number);
+  return cells?.sort((a, b) => a - b) ?? null;
 }

@@ -10,7 +10,7 @@ import { BadField, readFields } from "./fields.js";
 
 /** @typedef {ReturnType<typeof readFields>} Fields */
 
-/** @type {Game[]} */
+/** @type {Game[]} Every rules version, oldest first. */
 const games = embedded("games");
 const form = /** @type {HTMLFormElement} */ (byId("verifier"));
 let edition = 0;
@@ -35,7 +35,7 @@ async function verify() {
   const begun = edition;
   try {
     const fields = readFields(new FormData(form), games);
-    const working = CAN_HASH ? await deal(fields.game.id, fields.mines, fields.inputs) : null;
+    const working = CAN_HASH ? await deal(fields.game, fields.mines, fields.inputs) : null;
     const { board, server_seed_hash: hash } = working
       ? { board: working.mines, server_seed_hash: await sha256(fields.inputs.serverSeed) }
       : await askServer(fields, fields.inputs.serverSeed);
@@ -54,12 +54,8 @@ async function verify() {
 
 /** @param {Fields} fields @param {string} seed @returns {Promise<{board: number[], server_seed_hash: string}>} */
 function askServer({ game, mines, inputs }, seed) {
-  const body = {
-    server_seed: seed,
-    client_seed: inputs.clientSeed,
-    nonce: String(inputs.nonce),
-    mines,
-  };
+  const seeds = { server_seed: seed, client_seed: inputs.clientSeed, nonce: String(inputs.nonce) };
+  const body = { ...seeds, mines, rules_version: game.rules_version };
   return request(`games/${game.id}/draw/`, { body });
 }
 
@@ -138,6 +134,8 @@ byId("in-browser").hidden = !CAN_HASH;
 byId("on-server").hidden = CAN_HASH;
 
 const query = new URLSearchParams(location.search);
+// A link that names no version is older than any second version.
+if (query.has("server_seed") && !query.get("rules_version")) query.set("rules_version", "1");
 for (const [name, value] of query) {
   const field = form.elements.namedItem(name);
   if (field instanceof HTMLInputElement || field instanceof HTMLSelectElement) field.value = value;
