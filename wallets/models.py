@@ -1,5 +1,4 @@
 from fractions import Fraction
-from functools import lru_cache
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -9,7 +8,6 @@ from django.db.models import F, Q
 from wallets.rules import OPENING_BALANCE, REFILL_BELOW, Kind, may_refill, parse_exact
 
 # A carry can have hundreds of digits, and every move of a round shows the same one.
-_parse_carry = lru_cache(maxsize=1024)(parse_exact)
 
 
 class Wallet(models.Model):
@@ -39,7 +37,7 @@ class Wallet(models.Model):
 
     @property
     def exact_carry(self) -> Fraction:
-        return _parse_carry(self.carry)
+        return parse_exact(self.carry)
 
     @property
     def can_refill(self) -> bool:

@@ -87,6 +87,8 @@ def _unmet_needs(game: Game) -> Iterator[str]:
         yield "a multiplier limit that allows a first pick at every mine count"
     if game.cells_differ and game.cells > 32:
         yield "at most 32 cells, as a listed board is stored in four bytes"
+    if game.cells_differ and game.cells > 16 and step is None:
+        yield "a multiplier step, or the carry's denominator could grow too long to store"
     if (boards := comb(game.cells, game.cells // 2)) >= 2**53:
         yield "fewer cells, as a browser cannot count 2⁵³ boards or more exactly"
     top_prize = stakes[-1] * min(game.return_factor * boards, Fraction(limit or boards))
