@@ -3,6 +3,9 @@ from django.urls import path
 import rounds.api.urls
 import wallets.api.urls
 from mines_project.accounts import api as accounts
+from mines_project.backoffice import api as backoffice
+from mines_project.contests import api as contests
+from mines_project.sharing import api as sharing
 from mines_project.statements import api as statements
 from mines_project.web.api.docs import DocsView, SchemaView
 
@@ -13,6 +16,9 @@ urlpatterns = [
     *wallets.api.urls.urlpatterns,
     *accounts.urlpatterns,
     *statements.urlpatterns,
+    *sharing.urlpatterns,
+    *contests.urlpatterns,
+    *backoffice.urlpatterns,
     path("schema/", SchemaView.as_view(), name="schema"),
     path("docs/", DocsView.as_view(url_name="api:schema"), name="docs"),
 ]

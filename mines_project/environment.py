@@ -6,6 +6,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import dj_database_url
 import platformdirs
@@ -50,6 +51,15 @@ def networks(name: str) -> list[IPv4Network | IPv6Network]:
         return [ip_network(item) for item in text(name).replace(",", " ").split()]
     except ValueError as reason:
         raise ImproperlyConfigured(f"{name} must list addresses or networks: {reason}.") from None
+
+
+def time_zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(text(name) or "UTC")
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ImproperlyConfigured(
+            f"{name} must name a time zone, such as Europe/Warsaw, not {text(name)!r}."
+        ) from None
 
 
 def data_dir() -> Path:

@@ -26,6 +26,13 @@ MINES_SIGNUPS_OPEN = env.choice("MINES_SIGNUPS", ("open", "closed"), default="op
 MINES_RATE_LIMITS = env.choice("MINES_RATE_LIMITS", ("on", "off"), default="on") == "on"
 MINES_TRUSTED_PROXIES = env.networks("MINES_TRUSTED_PROXIES")
 MINES_METRICS_TOKEN = env.text("MINES_METRICS_TOKEN")
+MINES_SITE_NAME = env.text("MINES_SITE_NAME") or "Mines"
+MINES_TIME_ZONE = env.time_zone("MINES_TIME_ZONE")
+MINES_GUESTS = env.choice("MINES_GUESTS", ("on", "off"), default="on") == "on"
+MINES_CONTEST_HOSTS = env.choice("MINES_CONTEST_HOSTS", ("players", "staff"), default="players")
+MINES_STAFF_2FA = env.choice("MINES_STAFF_2FA", ("optional", "required"), default="optional")
+MINES_ALERT_URL = env.text("MINES_ALERT_URL")
+MINES_ALERT_MAIL = env.text("MINES_ALERT_MAIL")
 
 _redis = env.url("REDIS_URL", schemes=("redis", "rediss"), example="redis://host:6379/0")
 REDIS_URL = _redis.geturl() if _redis else ""
@@ -97,8 +104,11 @@ INSTALLED_APPS = [
     "mines_project.backoffice",
     "mines_project.landing",
     "mines_project.audit",
+    "mines_project.contests",
+    "mines_project.sharing",
     "mines_project.statements",
     "mines_project.accounts",
+    "mines_project.stafflog",
     "rounds",
     "wallets",
     "mines_project.lib",

@@ -2,7 +2,6 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 
 from mines_project.accounts.pages.leaderboard import LeaderboardView
-from mines_project.landing.views import LandingView
 from mines_project.web.api.problems import no_such_route
 
 urlpatterns = [
@@ -10,8 +9,11 @@ urlpatterns = [
     re_path(r"^api/", no_such_route),
     path("admin/", admin.site.urls),
     path("accounts/", include("mines_project.accounts.urls")),
-    path("", LandingView.as_view(), name="home"),
     path("leaderboard/", LeaderboardView.as_view(), name="leaderboard"),
+    path("contests/", include("mines_project.contests.urls")),
+    path("", include("mines_project.landing.urls")),
+    path("", include("mines_project.sharing.urls")),
+    path("", include("mines_project.statements.urls")),
     path("", include("rounds.pages.urls")),
     path("", include("wallets.pages.urls")),
 ]

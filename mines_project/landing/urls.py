@@ -1,0 +1,5 @@
+from django.urls import path
+
+from mines_project.landing.views import LandingView
+
+urlpatterns = [path("", LandingView.as_view(), name="home")]
