@@ -17,9 +17,13 @@ class PlayView(PlayerPage):
     def get(self, request: HttpRequest, game: str) -> HttpResponse:
         if game not in GAMES:
             raise Http404
+        return render(request, "rounds/play.html", self.table_context(game))
+
+    def table_context(self, game: str) -> dict[str, object]:
+        """What `rounds/play.html` needs, also where another page extends it."""
         games = game_documents()
         state = {
-            **player_state(self.wallet, username=request.user.get_username()),
+            **player_state(self.wallet, username=self.request.user.get_username()),
             "game": games[game],
             "games": list(games.values()),
             "round": None,
@@ -28,7 +32,7 @@ class PlayView(PlayerPage):
         if round := open_round(self.wallet_id):
             position = terms_of(round).after(round.safe_picks)
             state["round"] = round_document(round, self.wallet, position)
-        return render(request, "rounds/play.html", {"game": games[game], "state": state})
+        return {"game": games[game], "state": state}
 
 
 class LastGameView(PlayerPage):

@@ -6,6 +6,7 @@ import { Actions } from "../actions.js";
 import { Board } from "../board.js";
 import { Panel } from "../fairness/panel.js";
 import { Seeds } from "../fairness/seeds.js";
+import { conditions, onConditionsChange, publish } from "./hooks.js";
 import { Recent } from "./recent.js";
 import { draw } from "./screen.js";
 import { Table } from "./table.js";
@@ -31,6 +32,7 @@ function redraw() {
   draw({ table, terms, board, games });
   if (table.round) recent.add(table.round);
   panel.show();
+  publish(table);
 }
 
 /** @param {"reveal" | "bank" | "abandon"} move @param {object} [body] */
@@ -43,6 +45,7 @@ async function bank() {
 }
 
 async function start() {
+  if (conditions.refusal) return;
   if (table.openRound || table.elsewhere || terms.stake > table.wallet.balance) return;
   await actions.run(() => table.start(terms));
   if (table.openRound) board.focus();
@@ -78,6 +81,8 @@ byId("table").addEventListener("keydown", (event) => {
 });
 
 addEventListener("pageshow", ({ persisted }) => persisted && actions.run(() => table.catchUp()));
+
+onConditionsChange(redraw);
 
 // Single keys act only while the table has the focus, so that they never get in the way.
 byId("table").focus({ preventScroll: true });

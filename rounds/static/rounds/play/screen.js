@@ -9,6 +9,7 @@ import { byId, element, setText } from "../../mines/dom.js";
 import { carryText, counted, multiplierText, signedText, wholeText } from "../../mines/numbers.js";
 import { describeEnded, describeOffer, describeOpen } from "./commentary.js";
 import { safePicks, showLadder, showSupport } from "./gauges.js";
+import { conditions } from "./hooks.js";
 
 /** @param {{table: Table, terms: Terms, board: Board, games: Game[]}} parts */
 export function draw({ table, terms, board, games }) {
@@ -51,7 +52,7 @@ function showFigures({ wallet, round }, stake) {
 function showButtons({ round, openRound: open, elsewhere, wallet }, { stake, mines }) {
   const button = byId("main-button");
   const credit = open?.bank_credit ?? null;
-  const ready = open ? open.can_bank : !elsewhere && stake <= wallet.balance;
+  const ready = open ? open.can_bank : !elsewhere && !conditions.refusal && stake <= wallet.balance;
   const bank = credit === null ? "Bank" : `Bank ${counted(credit, "coin")}`;
   const worth = credit === null ? "after a safe pick" : `net ${signedText(credit - stake)}`;
   setText("main-label", open ? bank : "Start round");
@@ -62,7 +63,7 @@ function showButtons({ round, openRound: open, elsewhere, wallet }, { stake, min
   byId("refill").hidden = !wallet.can_refill;
   byId("abandon").hidden = !open;
   byId("ended-links").hidden = !round || Boolean(open);
-  byId("verify-link").setAttribute("href", `/fairness/?round=${round?.id}`);
+  document.getElementById("verify-link")?.setAttribute("href", `/fairness/?round=${round?.id}`);
   byId("replay-link").setAttribute("href", `/history/${round?.id}/`);
 }
 
@@ -87,7 +88,9 @@ function showElsewhere({ game, elsewhere }, games) {
 
 /** @param {boolean} locked */
 function lockGames(locked) {
-  for (const link of byId("games").querySelectorAll("a")) {
+  for (const link of /** @type {NodeListOf<HTMLAnchorElement>} */ (
+    document.querySelectorAll("#games a")
+  )) {
     link.setAttribute("aria-disabled", String(locked));
     if (locked) link.removeAttribute("href");
     else link.href = `/play/${link.dataset.game}/`;
@@ -99,6 +102,7 @@ function commentOn({ game, round, openRound, elsewhere, wallet, abandonedByReloa
   if (openRound) return describeOpen(openRound, game);
   if (round) return describeEnded(round, abandonedByReload);
   if (elsewhere) return { text: "You have an open round." };
+  if (conditions.refusal) return { text: conditions.refusal };
   if (wallet.can_refill) return { text: "You have too few coins for a round. Refill to play on." };
   return describeOffer(odds, stake, game);
 }

@@ -24,7 +24,7 @@ export function save(held) {
     if (!held) return;
     const left = held.left ? held.key : "";
     // biome-ignore lint/suspicious/noDocumentCookie: cookieStore is missing on plain HTTP.
-    document.cookie = `${LEFT_COOKIE}=${left}; path=/play/; SameSite=Strict`;
+    document.cookie = `${LEFT_COOKIE}=${left}; path=/; SameSite=Strict`;
   }
 }
 

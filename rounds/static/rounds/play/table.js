@@ -6,6 +6,7 @@
 import { Problem } from "../../mines/api.js";
 import { randomHex } from "../../mines/hex.js";
 import { wholeText } from "../../mines/numbers.js";
+import { conditions } from "./hooks.js";
 import { TabOwnership } from "./tab-ownership.js";
 
 export class Table {
@@ -126,7 +127,7 @@ export class Table {
 
   /** @param {{mines: number, stake: number}} terms @param {string} key @returns {Promise<Play>} */
   #startWithKey({ mines, stake }, key) {
-    const body = { game: this.game.id, mines, stake };
+    const body = { ...conditions.fields, game: this.game.id, mines, stake };
     return this.actions.request("rounds/", { body, headers: { "Idempotency-Key": key } });
   }
 

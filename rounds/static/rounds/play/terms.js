@@ -4,6 +4,7 @@
 /** @import { Game, Odds, Round, Rung } from "../types.js" */
 import { byId } from "../../mines/dom.js";
 import { recall, remember } from "../../mines/storage.js";
+import { conditions } from "./hooks.js";
 
 const USUAL_MINES = 3;
 
@@ -42,15 +43,22 @@ export class Terms {
   /** @param {Round | null} open @param {number} balance */
   show(open, balance) {
     const affordable = this.game.stakes.filter((stake) => stake <= balance);
-    this.mines = open?.mines ?? this.mines;
+    this.mines = open?.mines ?? conditions.mines ?? this.mines;
     // The last round may have had a stake that only an earlier rules version offered.
     const offered = affordable.length ? affordable : this.game.stakes;
-    this.stake = open?.stake ?? offered.filter((stake) => stake <= this.stake).at(-1) ?? offered[0];
+    this.stake =
+      open?.stake ??
+      conditions.stake ??
+      offered.filter((stake) => stake <= this.stake).at(-1) ??
+      offered[0];
     this.#fieldset.disabled = open !== null;
     this.#mines.value = String(this.mines);
     for (const radio of this.#stakes) {
       radio.checked = Number(radio.value) === this.stake;
-      radio.disabled = !affordable.includes(Number(radio.value));
+      radio.disabled = Boolean(conditions.stake) || !affordable.includes(Number(radio.value));
+    }
+    for (const id of ["mines", "fewer-mines", "more-mines"]) {
+      byId(id).toggleAttribute("disabled", Boolean(conditions.mines));
     }
   }
 

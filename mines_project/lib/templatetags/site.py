@@ -1,0 +1,11 @@
+"""Tags, not context, because error pages and mail are rendered without a request."""
+
+from django import template
+from django.conf import settings
+
+register = template.Library()
+
+
+@register.simple_tag
+def site_name() -> str:
+    return settings.MINES_SITE_NAME
