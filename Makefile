@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 run: $(VENV)/installed  ## Serve the game. Pass flags as ARGS="--port 8080".
 	@$(BIN)/mines serve $(ARGS)
 
-test: $(VENV)/installed-dev node_modules/installed  ## Run the tests, on both databases side by side.
+test: $(VENV)/installed-dev node_modules/installed tests/api/clients/node_modules/installed  ## Run the tests, on both databases side by side.
 	@$(BIN)/python -m tests.support.both_databases $(ARGS)
 
 lint: lint-python lint-scripts
@@ -52,7 +52,7 @@ $(VENV)/installed-dev: requirements-dev.txt $(VENV)/installed
 	@$(PIP) install -r requirements-dev.txt
 	@touch $@
 
-# Without npm, the accessibility tests say that they were skipped.
-node_modules/installed: package.json
+# Without npm, the tests that need these say that they were skipped.
+node_modules/installed tests/api/clients/node_modules/installed: %node_modules/installed: %package.json
 	@if command -v npm >/dev/null; then \
-		npm install --silent --no-audit --no-fund --no-package-lock && touch $@; fi
+		(cd ./$* && npm install --silent --no-audit --no-fund --no-package-lock) && touch $@; fi

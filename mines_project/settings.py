@@ -9,7 +9,7 @@ from django.utils.functional import lazy
 
 from mines_project import environment as env
 from mines_project.keys import Keyring
-from rounds.games import LEAST_PAYOUT_CAP
+from rounds.games import GAMES, LEAST_PAYOUT_CAP, Disabled, Status
 
 django_stubs_ext.monkeypatch()
 
@@ -83,6 +83,18 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+# Credentials are not allowed, so a page on another origin can use a token and never a cookie.
+CORS_ALLOWED_ORIGINS = env.text("MINES_CORS_ORIGINS").replace(",", " ").split()
+CORS_URLS_REGEX = r"^/api/"
+CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "prefer", "x-request-id"]
+CORS_EXPOSE_HEADERS = [
+    "Content-Disposition",
+    "Mines-Ignored-Fields",
+    "Preference-Applied",
+    "Retry-After",
+    "X-Request-ID",
+]
+
 # Accounts
 
 AUTH_USER_MODEL = "accounts.User"
@@ -136,7 +148,10 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "mines_project.web.api.unknown_fields.ignored_fields_middleware",
 ]
+if CORS_ALLOWED_ORIGINS:
+    MIDDLEWARE.insert(0, "corsheaders.middleware.CorsMiddleware")
 
 ROOT_URLCONF = "mines_project.urls"
 WSGI_APPLICATION = "mines_project.wsgi.application"
@@ -215,5 +230,18 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
-    "POSTPROCESSING_HOOKS": [],
+    "SERVERS": [{"url": MINES_PUBLIC_URL or "/"}],
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "mines_project.web.api.openapi.describe_defaults",
+        "mines_project.web.api.openapi.share_parameter_enums",
+    ],
+    # One name for each set of choices, however many fields take it.
+    "ENUM_NAME_OVERRIDES": {
+        "GameId": list(GAMES),
+        "RoundStatus": [status.value for status in Status],
+        "DisabledReason": [reason.value for reason in Disabled],
+    },
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "ENUM_SUFFIX": "",
 }

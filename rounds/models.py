@@ -64,7 +64,7 @@ class SeedPair(models.Model):
         return f"Seed pair {self.number} ({self.server_seed_hash[:12]}…)"
 
 
-# AsText with OR, because SQLite would not match a filter against IN.
+# Written with OR, because SQLite would not match a filter against IN.
 _RARE = Q(status="cleared") | Q(status="capped") | Q(status="abandoned") | Q(status="voided")
 _UNSETTLED = Q(board=None, gross=None, credit=None, ended_at=None)
 _SETTLED = Q(gross__isnull=False, credit__isnull=False, ended_at__isnull=False)
@@ -95,6 +95,7 @@ class Round(models.Model):
         default_permissions = ["view"]
         indexes = [
             models.Index(name="round_by_time", fields=["started_at"]),
+            models.Index(name="round_by_game", fields=["wallet", "game", "sequence"]),
             models.Index(name="round_wins", fields=["credit"], condition=Q(credit__gt=F("stake"))),
             models.Index(
                 name="round_rare_endings", fields=["wallet", "status", "sequence"], condition=_RARE

@@ -1,13 +1,16 @@
-from typing import cast
+from typing import Any, cast
 
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from mines_project.lib.api.pagination import NewestFirst
+from mines_project.lib.api.inputs import WholeNumber, read
+from mines_project.lib.api.pagination import NewestFirst, page_response
 from wallets import ledger
 from wallets.api.documents import entry_document, wallet_document
 from wallets.api.schema import EntrySerializer, WalletSerializer
@@ -42,15 +45,47 @@ class RefillView(APIView):
         return Response(wallet_document(wallet))
 
 
+class EntriesQuerySerializer(serializers.Serializer[Any]):
+    after = WholeNumber(
+        required=False,
+        min_value=0,
+        help_text="Gives the entries after this sequence number, oldest first.",
+    )
+
+
 @extend_schema(tags=["wallet"])
 class EntriesView(GenericAPIView[LedgerEntry]):
     pagination_class = NewestFirst
 
     @extend_schema(
         operation_id="list_entries",
-        summary="Your ledger, newest first",
+        summary="Your ledger, newest first or forward from an entry",
+        parameters=[EntriesQuerySerializer],
         responses=EntrySerializer(many=True),
     )
     def get(self, request: Request) -> Response:
-        page = self.paginate_queryset(LedgerEntry.objects.filter(wallet_id=wallet_id_of(request)))
-        return self.get_paginated_response([entry_document(entry) for entry in page or ()])
+        entries = LedgerEntry.objects.filter(wallet_id=wallet_id_of(request))
+        if (after := _read_forward_from(request)) is None:
+            page = self.paginate_queryset(entries) or ()
+            return self.get_paginated_response([entry_document(entry) for entry in page])
+        # A wallet's entries commit in order of sequence, so none can appear behind a reader.
+        size = NewestFirst().get_page_size(request) or NewestFirst.page_size
+        found = list(entries.filter(sequence__gt=after).order_by("sequence")[: size + 1])
+        link = None
+        if len(found) > size:
+            link = replace_query_param(
+                request.build_absolute_uri(), "cursor", found[size - 1].sequence
+            )
+        return page_response([entry_document(entry) for entry in found[:size]], next=link)
+
+
+def _read_forward_from(request: Request) -> int | None:
+    """Reading forward, the cursor is simply the last sequence number seen."""
+    cursor = request.query_params.get("cursor", "")
+    if cursor.isdecimal():
+        after: int = read(EntriesQuerySerializer, {"after": cursor})["after"]
+        return after
+    query = read(EntriesQuerySerializer, request.query_params)
+    if cursor and "after" in query:
+        raise serializers.ValidationError({"cursor": ["This cursor reads backward. Drop `after`."]})
+    return query.get("after")

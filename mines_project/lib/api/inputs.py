@@ -1,7 +1,7 @@
 """Reads requests into values. Whether the rules allow them is for the services to say."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -10,13 +10,29 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 IDEMPOTENCY_KEY_LENGTH = 255
+# Proxies refuse a reply whose headers pass 4 KiB, and a character can take 12 bytes there.
+_FIELDS_NAMED, _NAME_SHOWN = 6, 30
 _LARGEST = 2**63 - 1
 _DIGITS = re.compile(r"-?[0-9]{1,30}(\.0+)?")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')
 
 
+class Body(dict[str, Any]):
+    """A request's JSON object. `read` notes which of its fields the route does not take."""
+
+    strict = False
+    ignored: Sequence[str] = ()
+
+
 def read(shape: type[serializers.Serializer[Any]], data: Any) -> Mapping[str, Any]:
-    values: Mapping[str, Any] = _validator(shape).run_validation(data)
+    validator = _validator(shape)
+    if isinstance(data, Body):
+        unknown = [name for name in data if name not in validator.fields][:_FIELDS_NAMED]
+        if unknown and data.strict:
+            advice = f"There is no such field. This route takes {', '.join(validator.fields)}."
+            raise serializers.ValidationError({name[:_NAME_SHOWN]: [advice] for name in unknown})
+        data.ignored = [name[:_NAME_SHOWN] for name in unknown]
+    values: Mapping[str, Any] = validator.run_validation(data)
     return values
 
 

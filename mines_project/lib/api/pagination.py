@@ -1,8 +1,11 @@
 from typing import Any
+from urllib.parse import urlsplit
 
+from django.http import QueryDict
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.pagination import Cursor, CursorPagination
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 _BAD_CURSOR = {"cursor": ["Use the `next` or `previous` address of a page, unchanged."]}
 
@@ -26,10 +29,21 @@ class NewestFirst(CursorPagination):
                 raise ValidationError(_BAD_CURSOR)
         return cursor
 
+    def get_paginated_response(self, data: Any) -> Response:
+        return page_response(data, next=self.get_next_link(), previous=self.get_previous_link())
+
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
         link = {"type": "string", "format": "uri", "nullable": True}
-        return {
-            "type": "object",
-            "required": ["next", "previous", "results"],
-            "properties": {"next": link, "previous": link, "results": schema},
+        cursor = {
+            "type": "string",
+            "nullable": True,
+            "description": "Send it as `cursor`, with the same filters. Null on the last page.",
         }
+        fields = {"next": link, "next_cursor": cursor, "previous": link, "results": schema}
+        return {"type": "object", "required": list(fields), "properties": fields}
+
+
+def page_response(results: Any, *, next: str | None, previous: str | None = None) -> Response:
+    """Any page of the API. A generated client cannot follow a link, so it gets the cursor too."""
+    cursor = QueryDict(urlsplit(next).query)["cursor"] if next else None
+    return Response({"next": next, "next_cursor": cursor, "previous": previous, "results": results})

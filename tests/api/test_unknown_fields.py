@@ -1,0 +1,45 @@
+import pytest
+
+from rounds.models import Round
+
+TYPO = {"gmae": "classic", "mines": 3, "stake": 10}
+
+
+@pytest.mark.parametrize("prefer", ["", "handling=lenient", "x-handling=strict", "wait=5"])
+def test_an_unknown_field_is_ignored_and_named(player, prefer):
+    reply = player.post("rounds/", TYPO, Prefer=prefer)
+    assert (reply.status_code, reply.json()["round"]["game"]) == (201, "prefix")
+    assert reply["Mines-Ignored-Fields"] == "gmae"
+
+
+@pytest.mark.parametrize(
+    "prefer",
+    ["handling=strict", 'Handling = "strict"', "wait=5, handling=strict", "handling=strict; a=b"],
+)
+def test_a_strict_caller_is_refused_and_stakes_nothing(player, prefer):
+    reply = player.post("rounds/", TYPO, Prefer=prefer)
+    assert (reply.status_code, reply.json()["code"]) == (400, "invalid")
+    assert "game, mines, stake" in reply.json()["errors"]["gmae"][0]
+    assert not Round.objects.exists()
+
+
+def test_a_strict_caller_with_no_typo_plays(player):
+    reply = player.post("rounds/", {"mines": 3, "stake": 10}, Prefer="handling=strict")
+    assert (reply.status_code, reply["Preference-Applied"]) == (201, "handling=strict")
+    assert "Mines-Ignored-Fields" not in reply
+
+
+def test_the_header_explains_a_field_that_seems_to_be_missing(player):
+    reply = player.post("rounds/", {"mines": 3, "steak": 10})
+    assert (reply.status_code, reply["Mines-Ignored-Fields"]) == (400, "steak")
+
+
+@pytest.mark.parametrize("prefer", ["", "handling=strict"])
+def test_any_names_stay_text_and_fit_a_proxy(player, prefer):
+    odd = {"a,b\r\nX: 1": 1, "\ud800": 1} | {"💣" * 99 + str(n): 1 for n in range(40)}
+    reply = player.post("rounds/", odd | TYPO, Prefer=prefer)
+    if prefer:
+        assert "a,b\r\nX: 1" in reply.json()["errors"]
+    else:
+        assert reply["Mines-Ignored-Fields"].startswith("a%2Cb%0D%0AX%3A%201, %3F, %F0")
+    assert len(reply.serialize_headers()) < 4096
