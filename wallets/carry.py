@@ -55,11 +55,11 @@ def carry_before(wallet: Wallet, *, sequence: int) -> Fraction | None:
     if min(earlier, later) > REACH:
         return None
     if earlier <= later:
-        return _returns(wallet, first=1, last=earlier) % 1
-    return (wallet.exact_carry - _returns(wallet, first=sequence, last=wallet.sequence)) % 1
+        return sum_of_returns(wallet, first=1, last=earlier) % 1
+    return (wallet.exact_carry - sum_of_returns(wallet, first=sequence, last=wallet.sequence)) % 1
 
 
-def _returns(wallet: Wallet, *, first: int, last: int) -> Fraction:
+def sum_of_returns(wallet: Wallet, *, first: int, last: int) -> Fraction:
     entries = LedgerEntry.objects.filter(
         wallet_id=wallet.pk, sequence__range=(first, last), kind=Kind.CREDIT
     )
