@@ -2,11 +2,12 @@
 
 import logging
 import time
+from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest
 from django.views import View
 from limits import RateLimitItem, RateLimitItemPerMinute, RateLimitItemPerSecond
 from limits.errors import StorageError
@@ -15,6 +16,7 @@ from limits.strategies import FixedWindowRateLimiter
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 from rest_framework.exceptions import Throttled
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
@@ -25,12 +27,27 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-# For each signed-in player, and otherwise for each address.
+ViewT = TypeVar("ViewT", bound=Callable[..., Any])
+
+# For each signed-in player.
 RATES: dict[str, RateLimitItem] = {
     "moves": RateLimitItemPerSecond(300, 10),
+    "reads": RateLimitItemPerSecond(300, 10),
     "public": RateLimitItemPerSecond(1000, 10),
+    "pages": RateLimitItemPerMinute(300),
+    "changes": RateLimitItemPerMinute(120),
+    "passwords": RateLimitItemPerMinute(60, 10),
     "exports": RateLimitItemPerMinute(30),
 }
+# Callers who are not signed in are counted by address, and 200 people may share one.
+ADDRESS_RATES: dict[str, RateLimitItem] = {
+    "pages": RateLimitItemPerMinute(3000),
+    "changes": RateLimitItemPerMinute(1200, 10),
+    "passwords": RateLimitItemPerMinute(1200, 10),
+}
+# A GET of such a view only shows a form or a list.
+_FOR_WRITES = frozenset({"moves", "changes", "passwords"})
+COUNTED = "mines.counted"
 REDIS_TIMEOUT_SECONDS = 0.25
 REDIS_REST_SECONDS = 5
 
@@ -54,36 +71,64 @@ class Counters:
         return _hit(self._local, rate, keys)
 
 
+def scope_of(view: object, method: str | None) -> str:
+    """The limit that a call counts under: its view's `throttle_scope`, or else the usual one."""
+    view = getattr(view, "view_class", view) if not hasattr(view, "throttle_scope") else view
+    scope: str | None = getattr(view, "throttle_scope", None)
+    reading = method in SAFE_METHODS
+    if scope and not (reading and scope in _FOR_WRITES):
+        return scope
+    if not reading:
+        return "changes"
+    return "reads" if hasattr(view, "throttle_classes") else "pages"
+
+
+def throttle_scope(scope: str) -> Callable[[ViewT], ViewT]:
+    """For a view that is a function. A class sets the attribute of this name."""
+
+    def name_scope(view: ViewT) -> ViewT:
+        vars(view)["throttle_scope"] = scope
+        return view
+
+    return name_scope
+
+
 def check_rate(request: HttpRequest, scope: str) -> None:
     """Count a call under one of RATES. Raises Throttled."""
     if not settings.MINES_RATE_LIMITS:
         return
-    user = request.user
-    caller = f"user-{user.pk}" if user.is_authenticated else client_network(request)
-    if (wait := counters(settings.REDIS_URL).wait_for(RATES[scope], scope, caller)) is not None:
-        raise Throttled(wait)
+    if request.user.is_authenticated:
+        _count(request, RATES[scope], scope, f"user-{request.user.pk}")
+    else:
+        check_address_rate(request, scope)
+
+
+def check_address_rate(request: HttpRequest, scope: str) -> None:
+    if settings.MINES_RATE_LIMITS:
+        _count(request, ADDRESS_RATES.get(scope, RATES[scope]), scope, client_network(request))
 
 
 class ScopeThrottle(BaseThrottle):
-    """Applies a view's `throttle_scope`. DRF's own throttles are not atomic."""
+    """Counts an API call once its caller is known. DRF's own throttles are not atomic."""
 
     def allow_request(self, request: Request, view: "APIView") -> bool:
-        if scope := getattr(view, "throttle_scope", None):
-            check_rate(request, scope)
+        check_rate(request, scope_of(view, request.method))
         return True
 
 
 class ThrottledPage(View):
     throttle_scope: ClassVar[str]
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        check_rate(request, self.throttle_scope)
-        return super().dispatch(request, *args, **kwargs)
-
 
 @cache
 def counters(redis_url: str) -> Counters:
     return Counters(redis_url)
+
+
+def _count(request: HttpRequest, rate: RateLimitItem, *keys: str) -> None:
+    request.META[COUNTED] = True
+    if (wait := counters(settings.REDIS_URL).wait_for(rate, *keys)) is not None:
+        raise Throttled(wait)
 
 
 def _hit(

@@ -3,10 +3,13 @@ import re
 import secrets
 from collections.abc import Callable
 from time import perf_counter
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from rest_framework.exceptions import Throttled
 
+from mines_project.lib import rates
 from mines_project.web import errors, logs, metrics
 from mines_project.web.proxies import apply_forwarded_headers
 from mines_project.web.request_pool import declared_length
@@ -32,14 +35,33 @@ class RequestLogMiddleware:
 
         apply_forwarded_headers(request.META)
         response = self._refuse_oversized(request) or self.get_response(request)
+        if response.status_code >= 400 and rates.COUNTED not in request.META:
+            response = self._count_refusal(request) or response
         response.headers["X-Request-ID"] = request_id
         # Balances and boards are for one player at one moment.
         response.headers.setdefault("Cache-Control", "no-store")
         _record(request, response.status_code, perf_counter() - started)
         return response
 
+    def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponse | None:
+        # The API counts a call itself, once it has read the token.
+        if not hasattr(view, "cls"):
+            try:
+                rates.check_rate(request, rates.scope_of(view, request.method))
+            except Throttled as error:
+                return errors.explain(request, error)
+        return None
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return errors.explain(request, error)
+
+    def _count_refusal(self, request: HttpRequest) -> HttpResponse | None:
+        """Wrong tokens and unknown addresses never reach a view's own limit."""
+        try:
+            rates.check_address_rate(request, "public")
+        except Throttled as error:
+            return errors.explain(request, error)
+        return None
 
     def _refuse_oversized(self, request: HttpRequest) -> HttpResponse | None:
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
