@@ -6,7 +6,8 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 
-from mines_project.accounts.models import User
+from mines_project.accounts.models import SecondFactor, User
+from mines_project.accounts.signals import account_closed
 from mines_project.lib.errors import Refusal
 from rounds import moves, seeds
 from rounds.selectors import open_round
@@ -50,12 +51,15 @@ def close(*, user_id: int, head: int, now: datetime) -> None:
     user.set_unusable_password()
     user.save()
     user.tokens.all().delete()
+    user.reset_links.all().delete()
+    SecondFactor.objects.filter(user=user).delete()
     user.groups.clear()
     user.user_permissions.clear()
     acts_on_user = LogEntry.objects.filter(
         content_type=ContentType.objects.get_for_model(User), object_id=str(user_id)
     )
     acts_on_user.update(object_repr=user.username)
+    account_closed.send(User, user=user)
 
 
 def _require_another_operator(user_id: int) -> None:

@@ -28,7 +28,7 @@ def best_multipliers(*, game: str | None = None) -> list[LeaderboardRow]:
 
 def recent_net_results(*, today: date, game: str | None = None) -> list[LeaderboardRow]:
     """Credits less stakes, in which refills have no part, over today and the six days before."""
-    recent = _listed_tallies(game).filter(day__gt=today - timedelta(days=DAYS))
+    recent = _listed_tallies(game).filter(day__range=(today - timedelta(days=DAYS - 1), today))
     return _ranked(recent, Sum(F("credited") - F("staked")), unit=Fraction(1))
 
 
@@ -36,6 +36,7 @@ def _listed_tallies(game: str | None) -> QuerySet[DailyTally]:
     listed = DailyTally.objects.filter(
         wallet__user__on_leaderboard=True,
         wallet__user__is_active=True,
+        wallet__user__is_guest=False,
         wallet__user__closed_at=None,
     )
     return listed.filter(game=game) if game else listed

@@ -1,20 +1,22 @@
-import unicodedata
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
+from django.db.models import F, Q
 
+from mines_project.accounts.expiry import is_running
+from mines_project.accounts.names import fold_name, skeletons, validate_name
+from mines_project.accounts.signals import credentials_changed
 from rounds.seeds import open_first_pair
 from wallets.ledger import open_wallet
 
 NAME_TAKEN = "That name is taken. Names are the same whatever their letter case."
+NAME_IMITATES = "That name looks too much like another player’s. Choose one that differs more."
 
-
-def fold_name(username: str) -> str:
-    """Done in Python, because SQLite knows the letter case of ASCII alone."""
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", username).casefold())
+_DERIVED_FROM_NAME = ("folded_name", "skeleton", "folded_skeleton")
 
 
 class UserManager(auth.UserManager["User"]):
@@ -26,7 +28,7 @@ class UserManager(auth.UserManager["User"]):
     def bulk_create(self, objs: Iterable["User"], *args: Any, **kwargs: Any) -> list["User"]:
         users = list(objs)
         for user in users:
-            user.folded_name = fold_name(user.username)
+            user.derive_from_name()
         with transaction.atomic():
             created = super().bulk_create(users, *args, **kwargs)
             self.open_missing_wallets()
@@ -41,9 +43,21 @@ class UserManager(auth.UserManager["User"]):
 class User(auth.AbstractUser):
     """A player, an auditor or an operator. A suspended player is one who is not active."""
 
+    username = models.CharField(
+        "username",
+        max_length=150,
+        unique=True,
+        help_text="Letters of any script, digits and @ . + - _",
+        validators=[validate_name],
+        error_messages={"unique": NAME_TAKEN},
+    )
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     folded_name = models.TextField(unique=True, editable=False)
+    # Not unique, because accounts that were made before the check may look alike.
+    skeleton = models.TextField(db_default="", db_index=True, editable=False)
+    folded_skeleton = models.TextField(db_default="", db_index=True, editable=False)
+    is_guest = models.BooleanField(default=False, db_default=False, editable=False)
     on_leaderboard = models.BooleanField(default=False)
     closed_at = models.DateTimeField(null=True, blank=True, editable=False)
 
@@ -59,16 +73,20 @@ class User(auth.AbstractUser):
     def save(self, **kwargs: Any) -> None:
         """Two rules hold however an account is made or changed, so they are kept here."""
         is_new, has_new_password = self._state.adding, self._password is not None
-        self.folded_name = fold_name(self.username)
-        if "username" in (kwargs.get("update_fields") or ()):
-            kwargs["update_fields"] = {*kwargs["update_fields"], "folded_name"}
+        fields = kwargs.get("update_fields")
+        if fields is None or "username" in fields:
+            self.derive_from_name()
+            kwargs["update_fields"] = fields and {*fields, *_DERIVED_FROM_NAME}
         with transaction.atomic():
             super().save(**kwargs)
             if is_new:
                 self.open_wallet_and_seeds()
             elif has_new_password:
-                # Whoever knew the old password may have made tokens with it.
-                self.tokens.all().delete()
+                credentials_changed.send(User, user=self)
+
+    def derive_from_name(self) -> None:
+        self.folded_name = fold_name(self.username)
+        self.skeleton, self.folded_skeleton = skeletons(self.username)
 
     @transaction.atomic
     def open_wallet_and_seeds(self) -> None:
@@ -77,9 +95,18 @@ class User(auth.AbstractUser):
 
     def clean(self) -> None:
         super().clean()
-        namesakes = User.objects.filter(folded_name=fold_name(self.username or ""))
-        if namesakes.exclude(pk=self.pk).exists():
+        name = self.username or ""
+        folded, looks = fold_name(name), skeletons(name)
+        others = User.objects.exclude(pk=self.pk)
+        if others.filter(folded_name=folded).exists():
             raise ValidationError({"username": NAME_TAKEN})
+        look_alikes = others.filter(Q(skeleton__in=looks) | Q(folded_skeleton__in=looks))
+        if name and folded != self.folded_name and look_alikes.exists():
+            raise ValidationError({"username": NAME_IMITATES})
+
+    @property
+    def has_second_factor(self) -> bool:
+        return SecondFactor.objects.filter(user=self).exists()
 
     def get_full_name(self) -> str:
         return self.username
@@ -107,6 +134,8 @@ class AttemptCount(models.Model):
     """Attempts under one limit. It is in the database so that the limit binds every server."""
 
     key = models.CharField(primary_key=True, max_length=64)
+    # The same for every count that locks one name, so that they can be found and lifted.
+    name_key = models.CharField(max_length=64, db_default="", db_index=True)
     count = models.IntegerField()
     expires_at = models.DateTimeField(db_index=True)
 
@@ -115,3 +144,99 @@ class AttemptCount(models.Model):
 
     def __str__(self) -> str:
         return f"{self.count} attempts until {self.expires_at}"
+
+
+class Invitation(models.Model):
+    """A link that admits people while sign-ups are closed. Only its code's hash is kept."""
+
+    LONGEST = timedelta(days=366)
+    MOST_USES = 10_000
+
+    hash = models.CharField(max_length=64, unique=True, editable=False)
+    note = models.CharField(max_length=100, blank=True)
+    next_path = models.CharField(max_length=200, blank=True)
+    max_uses = models.PositiveIntegerField()
+    uses = models.PositiveIntegerField(default=0, editable=False)
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        default_permissions = ["view"]
+        constraints = [
+            models.CheckConstraint(condition=Q(uses__lte=F("max_uses")), name="uses_within_max")
+        ]
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"
+
+    def status(self, now: datetime) -> str:
+        """One of open, revoked, used and expired."""
+        if self.revoked_at:
+            return "revoked"
+        if self.uses >= self.max_uses:
+            return "used"
+        return "open" if now < self.expires_at <= now + self.LONGEST else "expired"
+
+
+class ResetLink(models.Model):
+    """A link from an operator that sets a password once. Only its code's hash is kept."""
+
+    LIFETIME = timedelta(days=3)
+
+    hash = models.CharField(max_length=64, unique=True, editable=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="reset_links")
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True, editable=False)
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        default_permissions = ["view"]
+
+    def __str__(self) -> str:
+        return f"Reset link {self.pk}"
+
+    @property
+    def expires_at(self) -> datetime:
+        return self.created_at + self.LIFETIME
+
+    def status(self, now: datetime) -> str:
+        """One of open, revoked, used and expired."""
+        if self.used_at:
+            return "used"
+        if self.revoked_at:
+            return "revoked"
+        return "open" if is_running(self.expires_at, self.LIFETIME, now) else "expired"
+
+
+class SecondFactor(models.Model):
+    """The secret that an account shares with an authenticator app."""
+
+    user = models.OneToOneField(
+        User, models.CASCADE, primary_key=True, related_name="second_factor"
+    )
+    sealed_secret = models.BinaryField()
+    # The 30-second step of the last code that was accepted, so that none is accepted twice.
+    last_step = models.BigIntegerField()
+    created_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Second factor of account {self.pk}"
+
+
+class RecoveryCode(models.Model):
+    """An unused recovery code, as its hash. It is 80 random bits, so a fast hash is enough."""
+
+    factor = models.ForeignKey(SecondFactor, models.CASCADE, related_name="recovery_codes")
+    hash = models.CharField(max_length=64)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Recovery code of account {self.factor_id}"

@@ -1,9 +1,11 @@
 from django.urls import path
 
-from mines_project.accounts.pages import account, closing, resetting, signing_in
+from mines_project.accounts.pages import account, closing, guests, resetting, signing_in
 
 urlpatterns = [
     path("signup/", signing_in.SignUpView.as_view(), name="signup"),
+    path("guest/", guests.GuestView.as_view(), name="guest"),
+    path("save/", signing_in.SignUpView.as_view(), name="save-account"),
     path("login/", signing_in.SignInView.as_view(), name="login"),
     path("logout/", signing_in.SignOutView.as_view(), name="logout"),
     path("reset/", resetting.ResetRequestView.as_view(), name="reset"),

@@ -1,0 +1,82 @@
+"""Which names are allowed, which are the same, and which only look the same."""
+
+import re
+import unicodedata
+from functools import cache
+
+from django.core.exceptions import ValidationError
+from precis_i18n import get_profile
+
+_IDENTIFIERS = get_profile("UsernameCasePreserved")
+# RFC 8265 allows every ASCII symbol. Names here have always had only these.
+_OTHER_ASCII = re.compile(r"[^\w@.+\-\x80-\U0010ffff]")
+
+
+def fold_name(username: str) -> str:
+    """Done in Python, because SQLite knows the letter case of ASCII alone."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", username).casefold())
+
+
+def validate_name(name: str) -> None:
+    """Letters, marks and digits of any script, by the rules for identifiers in RFC 8265."""
+    if fault := _fault_in(name):
+        raise ValidationError(f"Enter a valid username. {fault}", code="invalid")
+
+
+def skeletons(name: str) -> tuple[str, str]:
+    """What a name looks like as written, and in small letters. Look-alikes share one of them.
+
+    One would not do: a capital I looks like a small L, but a small i does not.
+    """
+    return _skeleton(fold_name(_skeleton(name))), _skeleton(fold_name(name))
+
+
+def _fault_in(name: str) -> str | None:
+    if symbol := _OTHER_ASCII.search(name):
+        return _unusable(symbol[0])
+    try:
+        _IDENTIFIERS.enforce(name)
+    except UnicodeEncodeError as error:
+        if "bidi" in error.reason:
+            return "A right-to-left name starts with a letter, and has no left-to-right ones."
+        return _unusable(error.object[error.start : error.start + 1] or " ")
+    if unicodedata.category(name[0]).startswith("M"):
+        return "It cannot start with an accent or a vowel sign."
+    return None
+
+
+def _unusable(character: str) -> str:
+    if character.isspace():
+        what = "a space"
+    elif character.isprintable() and unicodedata.category(character)[0] in "PS":
+        what = f"“{character}”"
+    else:
+        what = f"an invisible or unusual character (U+{ord(character):04X})"
+    return f"It has {what}. Use letters, digits and @ . + - _"
+
+
+def _skeleton(text: str) -> str:
+    """After Unicode's UTS 39: each character becomes the one that stands for its look-alikes."""
+    visible = (c for c in unicodedata.normalize("NFD", text) if not _is_invisible(c))
+    return unicodedata.normalize("NFD", "".join(map(_prototype, visible)))
+
+
+def _is_invisible(character: str) -> bool:
+    """Joiners, which some scripts need, and the Hangul fillers that older names may hold."""
+    return unicodedata.category(character) == "Cf" or character in "\u115f\u1160"
+
+
+@cache
+def _prototype(character: str) -> str:
+    # A prototype lists all its look-alikes, and each of them lists only the prototype.
+    candidates = sorted([character, *_look_alikes(character)])
+    return max(candidates, key=lambda each: len(_look_alikes(each)))
+
+
+def _look_alikes(text: str) -> list[str]:
+    # Imported late, because its table takes megabytes that only a new name needs.
+    from confusable_homoglyphs.confusables import confusables_data
+
+    # The table wraps right-to-left letters in direction marks.
+    found = confusables_data.get(text) or confusables_data.get(f"\u200e{text}\u200e", ())
+    return [each["c"].strip("\u200e") for each in found]
