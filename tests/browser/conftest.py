@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.firefox import launch_firefox
 from tests.browser.helpers import LAN_HOST, Guard, sign_in
 from tests.browser.playing import PlayPage
 from tests.support.players import Player
@@ -28,6 +29,12 @@ def browser():
         )
         yield launched
         launched.close()
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    with launch_firefox(tmp_path_factory.mktemp("firefox")) as launched:
+        yield launched
 
 
 @pytest.fixture
