@@ -140,8 +140,9 @@ MIDDLEWARE = [
     "mines_project.operations.probes.probe_middleware",
     "mines_project.web.middleware.RequestLogMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "mines_project.web.static_files.StaticFilesMiddleware",
     "csp.middleware.CSPMiddleware",
+    "mines_project.lib.once.ActOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -178,8 +179,8 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATIC_ROOT = MINES_DATA_DIR / "mines-static"  # Emptied on upgrades, so nobody else's.
 STATICFILES_DIRS = [PROJECT_DIR / "static"]
-STORAGES = {"staticfiles": {"BACKEND": "whitenoise.storage.CompressedStaticFilesStorage"}}
-# Browsers ask again each time, so an upgrade never mixes old scripts with new pages.
+STORAGES = {"staticfiles": {"BACKEND": "mines_project.web.static_files.HashedStorage"}}
+# For the plain names. Pages use the hashed ones, which are cached for good.
 WHITENOISE_MAX_AGE = 0
 
 # A terminal keeps the start-up message in view; a log collector gets a line for each request.
