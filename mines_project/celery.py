@@ -6,7 +6,6 @@ Nothing else imports it: web workers and commands never load Celery or wait for 
 import logging
 import os
 import sys
-from contextlib import suppress
 from typing import Any
 
 import django
@@ -41,7 +40,7 @@ app.conf.update(
             for name in jobs.SCHEDULE
         },
     },
-    beat_schedule_filename=str(settings.MINES_DATA_DIR / "celerybeat-schedule"),
+    beat_scheduler="mines_project.operations.beat:MonotonicScheduler",
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     broker_transport_options={"global_keyprefix": "mines:"},
@@ -51,10 +50,6 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     worker_cancel_long_running_tasks_on_connection_loss=False,
 )
-
-# Only beat needs the folder, so a worker may run where nothing can be written.
-with suppress(OSError):
-    settings.MINES_DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 @signals.setup_logging.connect

@@ -2,11 +2,14 @@
 
 import fcntl
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
+
+SECONDS_TO_WAIT = 300
 
 
 @contextmanager
@@ -32,8 +35,26 @@ def exclusive(lock_file: Path) -> Iterator[None]:
     with writing_in(lock_file.parent):
         descriptor = open_private(lock_file)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        deadline = time.monotonic() + SECONDS_TO_WAIT
+        while not _try_lock(descriptor, fcntl.LOCK_EX):
+            if time.monotonic() > deadline:
+                raise ImproperlyConfigured(
+                    f"Another process has held {lock_file} for {SECONDS_TO_WAIT} s. "
+                    "Let it finish or stop it, then try again."
+                )
+            time.sleep(0.01)
         yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def locked_if_free(lock_file: Path, *, shared: bool = False) -> Iterator[bool]:
+    """Never waits. Yields whether it got the lock."""
+    with writing_in(lock_file.parent):
+        descriptor = open_private(lock_file)
+    try:
+        yield _try_lock(descriptor, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
     finally:
         os.close(descriptor)
 
@@ -51,6 +72,14 @@ def move_durably(source: Path, target: Path) -> None:
     _flush(source)
     source.replace(target)
     _flush(target.parent)
+
+
+def _try_lock(descriptor: int, kind: int) -> bool:
+    try:
+        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def _flush(path: Path) -> None:

@@ -19,4 +19,11 @@ def one_line(error: Exception) -> str:
         return cause
     if cause.startswith(("no such table", "no such column", "relation ", "column ")):
         return f"The database is not set up ({cause}). Run `mines prepare`."
+    if "server requested a cleartext password" in cause:
+        return (
+            "The database asks for its password unhashed. Add ?sslmode=verify-full to "
+            "DATABASE_URL, or ?sslmode=prefer to send it without checking the server."
+        )
+    if cause.startswith(("connection ", "failed to resolve", "invalid connection option")):
+        return f"The database cannot be used: {cause.removesuffix('.')}. Check DATABASE_URL."
     return f"The database cannot be used: {cause}"
