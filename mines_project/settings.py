@@ -17,6 +17,8 @@ PROJECT_DIR = Path(__file__).resolve().parent
 
 # The operator's choices; docs/operations.md describes each.
 
+env.refuse_misspelt_names()
+
 MINES_DATA_DIR = env.data_dir()
 MINES_KEYS = Keyring(MINES_DATA_DIR)
 MINES_PAYOUT_CAP = env.whole_number(
@@ -25,31 +27,31 @@ MINES_PAYOUT_CAP = env.whole_number(
 MINES_SIGNUPS_OPEN = env.choice("MINES_SIGNUPS", ("open", "closed"), default="open") == "open"
 MINES_RATE_LIMITS = env.choice("MINES_RATE_LIMITS", ("on", "off"), default="on") == "on"
 MINES_TRUSTED_PROXIES = env.networks("MINES_TRUSTED_PROXIES")
-MINES_METRICS_TOKEN = env.text("MINES_METRICS_TOKEN")
-MINES_SITE_NAME = env.text("MINES_SITE_NAME") or "Mines"
+MINES_METRICS_TOKEN = env.token("MINES_METRICS_TOKEN")
+MINES_SITE_NAME = env.label("MINES_SITE_NAME", default="Mines")
 MINES_TIME_ZONE = env.time_zone("MINES_TIME_ZONE")
 MINES_GUESTS = env.choice("MINES_GUESTS", ("on", "off"), default="on") == "on"
 MINES_CONTEST_HOSTS = env.choice("MINES_CONTEST_HOSTS", ("players", "staff"), default="players")
 MINES_STAFF_2FA = env.choice("MINES_STAFF_2FA", ("optional", "required"), default="optional")
-MINES_ALERT_URL = env.text("MINES_ALERT_URL")
-MINES_ALERT_MAIL = env.text("MINES_ALERT_MAIL")
+MINES_ALERT_URL = env.webhook_url("MINES_ALERT_URL")
+MINES_ALERT_MAIL = env.mail_address("MINES_ALERT_MAIL")
 
-_redis = env.url("REDIS_URL", schemes=("redis", "rediss"), example="redis://host:6379/0")
-REDIS_URL = _redis.geturl() if _redis else ""
+REDIS_URL = env.redis_url()
 
 DATABASES = {"default": env.postgresql_database() or env.sqlite_database(MINES_DATA_DIR)}
 
 _public = env.public_url()
-MINES_PUBLIC_URL = f"{_public.scheme}://{_public.netloc.lower()}" if _public else ""
+MINES_PUBLIC_URL = _public.geturl() if _public else ""
 
 _mail = env.mail_server()
 MINES_MAIL = _mail is not None
 if _mail and _public:
+    EMAIL_BACKEND = _mail["backend"]
     EMAIL_HOST, EMAIL_PORT = _mail["host"], _mail["port"]
     EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail["user"], _mail["password"]
     EMAIL_USE_TLS, EMAIL_USE_SSL = _mail["starttls"], _mail["tls"]
     EMAIL_TIMEOUT = 10
-    DEFAULT_FROM_EMAIL = env.text("MINES_MAIL_FROM") or f"mines@{_public.hostname}"
+    DEFAULT_FROM_EMAIL = env.mail_address("MINES_MAIL_FROM") or f"mines@{_public.hostname}"
 
 # Security
 
@@ -61,7 +63,12 @@ SECRET_KEY = lazy(MINES_KEYS.secret, str)()
 _host = _public.hostname or "" if _public else "*"
 ALLOWED_HOSTS = [f"[{_host}]" if ":" in _host else _host]
 CSRF_TRUSTED_ORIGINS = [MINES_PUBLIC_URL] if _public else []
-CSRF_FAILURE_VIEW = "mines_project.web.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "mines_project.web.proxy_errors.csrf_failure"
+
+MINES_COOKIE_PREFIX = env.cookie_prefix()
+SESSION_COOKIE_NAME = f"{MINES_COOKIE_PREFIX}sessionid"
+CSRF_COOKIE_NAME = f"{MINES_COOKIE_PREFIX}csrftoken"
+MESSAGE_STORAGE = "mines_project.web.cookies.MessageStorage"
 
 _https = MINES_PUBLIC_URL.startswith("https:")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
@@ -84,7 +91,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 # Credentials are not allowed, so a page on another origin can use a token and never a cookie.
-CORS_ALLOWED_ORIGINS = env.text("MINES_CORS_ORIGINS").replace(",", " ").split()
+CORS_ALLOWED_ORIGINS = env.origins("MINES_CORS_ORIGINS")
 CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "prefer", "x-request-id"]
 CORS_EXPOSE_HEADERS = [
@@ -139,6 +146,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "mines_project.operations.probes.probe_middleware",
     "mines_project.web.middleware.RequestLogMiddleware",
+    "mines_project.web.proxy_errors.public_url_middleware",
     "django.middleware.security.SecurityMiddleware",
     "mines_project.web.static_files.StaticFilesMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -200,6 +208,8 @@ LOGGING = {
         # These quote the path, which may hold a reset token. The request's own line covers them.
         "django.request": {"level": "CRITICAL"},
         "django.security.csrf": {"level": "CRITICAL"},
+        # This advises ALLOWED_HOSTS, where `web.proxy_errors` names the operator's setting.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
     },
 }
 
