@@ -1,17 +1,19 @@
-"""Limits on sign-ins, sign-ups and reset mails, which hold across servers without Redis."""
+"""Limits on sign-ins, sign-ups, tokens and reset mails, which hold across servers without Redis."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Max, Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from rest_framework.exceptions import Throttled
 
-from mines_project.accounts.models import AttemptCount
+from mines_project.accounts.expiry import is_running, running
+from mines_project.accounts.models import AttemptCount, User
+from mines_project.accounts.names import fold_name
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Limit:
     attempts: int
     window: timedelta
 
-    def of(self, *subject: str) -> "Counter":
+    def of(self, *subject: object) -> "Counter":
         # Keyed and hashed, because people type passwords where their name should go.
         key = salted_hmac(self.name, ascii(subject), algorithm="sha256").hexdigest()
         return Counter(self, key)
@@ -30,17 +32,29 @@ class Limit:
 class Counter:
     limit: Limit
     key: str
+    name_key: str = ""
 
 
 QUARTER_HOUR, HOUR = timedelta(minutes=15), timedelta(hours=1)
 
-# One pupil's typing locks only their own name, and a class of 40 cannot reach the address's limit.
+# One pupil's typing locks only their own name, and a hall of 200 stays under the address's limits.
 FAILURES_BY_NAME_AND_ADDRESS = Limit("sign-in pair", 10, QUARTER_HOUR)
-FAILURES_BY_ADDRESS = Limit("sign-in address", 500, QUARTER_HOUR)
+FAILURES_BY_ADDRESS = Limit("sign-in address", 1000, QUARTER_HOUR)
 FAILURES_BY_NAME = Limit("sign-in name", 100, QUARTER_HOUR)
-SIGN_UPS_BY_ADDRESS = Limit("sign-up", 120, HOUR)
+WRONG_CODES_BY_ACCOUNT = Limit("second factor", 20, HOUR)
+SIGN_INS_BY_ACCOUNT = Limit("sign-ins", 120, HOUR)
+TOKENS_BY_ACCOUNT = Limit("tokens", 120, HOUR)
+SIGN_UPS_BY_ADDRESS = Limit("sign-up", 500, HOUR)
 RESET_MAILS_BY_ADDRESS = Limit("reset address", 60, HOUR)
 RESET_MAILS_BY_RECIPIENT = Limit("reset recipient", 5, HOUR)
+
+
+def guess_counters(username: str, address: str) -> list[Counter]:
+    """What a guess at a password or a code counts under."""
+    by_name = _by_name(username)
+    by_pair = FAILURES_BY_NAME_AND_ADDRESS.of(fold_name(username), address)
+    naming = [replace(counter, name_key=by_name.key) for counter in (by_pair, by_name)]
+    return [*naming, FAILURES_BY_ADDRESS.of(address)]
 
 
 def charge(counters: Iterable[Counter]) -> None:
@@ -64,8 +78,38 @@ def refund(counters: Iterable[Counter]) -> None:
             AttemptCount.objects.filter(key=counter.key, count__gt=0).update(count=F("count") - 1)
 
 
+def locked_until(user: User, *, now: datetime) -> datetime | None:
+    """When the last lock on this account's sign-ins ends, from any address."""
+    name_key = _by_name(user.username).key
+    pairs = Q(name_key=name_key, count__gte=FAILURES_BY_NAME_AND_ADDRESS.attempts)
+    locks = pairs & ~Q(key=name_key) & running("expires_at", QUARTER_HOUR, now)
+    for counter in _counters_of(user):
+        full = Q(key=counter.key, count__gte=counter.limit.attempts)
+        locks |= full & running("expires_at", counter.limit.window, now)
+    end: datetime | None = AttemptCount.objects.filter(locks).aggregate(e=Max("expires_at"))["e"]
+    return end
+
+
+def forget_wrong_passwords(user: User) -> None:
+    AttemptCount.objects.filter(name_key=_by_name(user.username).key).delete()
+
+
+def forget_attempts(user: User) -> None:
+    forget_wrong_passwords(user)
+    AttemptCount.objects.filter(key__in=[each.key for each in _counters_of(user)]).delete()
+
+
 def forget_expired(*, now: datetime) -> None:
-    AttemptCount.objects.filter(expires_at__lte=now).delete()
+    AttemptCount.objects.exclude(running("expires_at", HOUR, now)).delete()
+
+
+def _by_name(username: str) -> Counter:
+    return FAILURES_BY_NAME.of(fold_name(username))
+
+
+def _counters_of(user: User) -> list[Counter]:
+    by_account = (WRONG_CODES_BY_ACCOUNT, SIGN_INS_BY_ACCOUNT, TOKENS_BY_ACCOUNT)
+    return [_by_name(user.username), *(limit.of(user.pk) for limit in by_account)]
 
 
 def _charge(counter: Counter, now: datetime) -> None:
@@ -73,9 +117,10 @@ def _charge(counter: Counter, now: datetime) -> None:
     row, _ = AttemptCount.objects.select_for_update().get_or_create(
         key=counter.key, defaults={"count": 0, "expires_at": now}
     )
-    if row.expires_at <= now:
+    if not is_running(row.expires_at, limit.window, now):
         row.count, row.expires_at = 0, now + limit.window
     if row.count >= limit.attempts:
         raise Throttled((row.expires_at - now).total_seconds())
     row.count += 1
+    row.name_key = counter.name_key
     row.save()

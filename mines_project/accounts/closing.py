@@ -10,6 +10,7 @@ from mines_project.accounts.models import SecondFactor, User
 from mines_project.accounts.signals import account_closed
 from mines_project.lib.errors import Refusal
 from rounds import moves, seeds
+from rounds.models import Round
 from rounds.selectors import open_round
 from wallets.locking import lock_wallet
 
@@ -22,12 +23,30 @@ class PlayedOn(Refusal):
     code = "played_on"
 
 
+class RoundChanged(Refusal):
+    code = "round_changed"
+
+
+def round_state(round: Round | None) -> str:
+    """Changes whenever winding up would end another round, or end this one differently."""
+    return f"{round.id}:{len(round.safe_picks)}" if round else "none"
+
+
 @transaction.atomic
-def wind_up(*, user_id: int, now: datetime) -> int:
-    """End the open round and reveal the seed. Returns the ledger's head, for `close`."""
+def wind_up(*, user_id: int, now: datetime, state_shown: str | None = None) -> int:
+    """End the open round and reveal the seed. Returns the ledger's head, for `close`.
+
+    `state_shown` is the `round_state` that the player was told of.
+    """
     lock_wallet(user_id)
     _require_another_operator(user_id)
-    if round := open_round(user_id):
+    round = open_round(user_id)
+    if round and state_shown not in (None, round_state(round)):
+        raise RoundChanged(
+            "You have played since this page was opened, so nothing was ended. "
+            "Read above what becomes of your open round, then continue."
+        )
+    if round:
         end = moves.bank_round if round.safe_picks else moves.abandon_round
         end(wallet_id=user_id, round_id=round.id, now=now)
     return seeds.rotate(wallet_id=user_id, now=now).after_sequence

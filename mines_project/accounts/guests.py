@@ -21,6 +21,10 @@ def guests_allowed() -> bool:
     return bool(settings.MINES_GUESTS and settings.MINES_SIGNUPS_OPEN)
 
 
+def is_guest(request: HttpRequest) -> bool:
+    return isinstance(request.user, User) and request.user.is_guest
+
+
 def create_guest(*, address: str) -> User:
     """Raises PermissionDenied or Throttled."""
     if not guests_allowed():

@@ -177,7 +177,8 @@ class Invitation(models.Model):
             return "revoked"
         if self.uses >= self.max_uses:
             return "used"
-        return "open" if now < self.expires_at <= now + self.LONGEST else "expired"
+        period = self.expires_at - self.created_at
+        return "open" if is_running(self.expires_at, period, now) else "expired"
 
 
 class ResetLink(models.Model):
@@ -230,7 +231,7 @@ class SecondFactor(models.Model):
 
 
 class RecoveryCode(models.Model):
-    """An unused recovery code, as its hash. It is 80 random bits, so a fast hash is enough."""
+    """An unused recovery code, as its hash. It is 79 random bits, so a fast hash is enough."""
 
     factor = models.ForeignKey(SecondFactor, models.CASCADE, related_name="recovery_codes")
     hash = models.CharField(max_length=64)

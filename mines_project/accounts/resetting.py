@@ -4,19 +4,33 @@ import logging
 from threading import Thread
 
 from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.http import urlsafe_base64_encode
+from django.utils.http import base36_to_int, urlsafe_base64_encode
 
 from mines_project.accounts import attempts
+from mines_project.accounts.expiry import CLOCK_SKEW
 from mines_project.accounts.models import User
 
 logger = logging.getLogger(__name__)
 
 # Addresses are not confirmed, so a stranger could attach any number of accounts to one.
 MOST_ACCOUNTS_IN_A_MAIL = 10
+
+
+class LinkTokens(PasswordResetTokenGenerator):
+    def check_token(self, user: AbstractBaseUser | None, token: str | None) -> bool:
+        """Django would honour a link that a wrong clock dated next year until next year."""
+        if not token or not super().check_token(user, token):
+            return False
+        made = base36_to_int(token.partition("-")[0])
+        return made <= self._num_seconds(self._now() + CLOCK_SKEW)
+
+
+link_tokens = LinkTokens()
 
 
 def request_reset(*, email: str, address: str) -> None:
@@ -43,7 +57,7 @@ def _send(users: list[User]) -> None:
         }
         body = render_to_string("accounts/reset_mail.txt", context)
         try:
-            EmailMessage("Reset your Mines password", body, to=[email]).send()
+            EmailMessage(f"Reset your {settings.MINES_SITE_NAME} password", body, to=[email]).send()
         except (OSError, ValueError) as error:
             # The kind alone: a mail server's reply may quote the recipient.
             logger.error(
@@ -53,5 +67,5 @@ def _send(users: list[User]) -> None:
 
 def _link(user: User) -> str:
     uid = urlsafe_base64_encode(str(user.pk).encode())
-    path = reverse("reset-link", args=[uid, default_token_generator.make_token(user)])
+    path = reverse("reset-link", args=[uid, link_tokens.make_token(user)])
     return settings.MINES_PUBLIC_URL + path

@@ -1,22 +1,73 @@
+"""Taking a name and a password, as a newcomer or as a guest."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
 from django.views.decorators.debug import sensitive_variables
 
-from mines_project.accounts import attempts
-from mines_project.accounts.models import NAME_TAKEN, User
+from mines_project.accounts import attempts, invitations
+from mines_project.accounts.models import NAME_TAKEN, Invitation, User
+from mines_project.accounts.signals import guest_saved
+from mines_project.lib.errors import Refusal
+
+
+class AlreadySaved(Refusal):
+    code = "already_saved"
 
 
 @sensitive_variables("password")
-def sign_up(*, username: str, password: str, address: str, email: str = "") -> User:
+def sign_up(
+    *, username: str, password: str, address: str, email: str = "", invitation: str = ""
+) -> User:
     """Raises PermissionDenied, Throttled, or a ValidationError by field."""
-    if not settings.MINES_SIGNUPS_OPEN:
-        raise PermissionDenied("Sign-ups are closed. Ask the operator for an account.")
+    needed = required_invitation(invitation)
     user = User(username=User.normalize_username(username), email=email)
+    _validate(user, password)
+    attempts.charge([attempts.SIGN_UPS_BY_ADDRESS.of(address)])
+    user.set_password(password)
+    with _claiming_a_name():
+        if needed:
+            invitations.use_invitation(needed.pk, now=timezone.now())
+        user.save()
+    return user
+
+
+def required_invitation(code: str) -> Invitation | None:
+    """None while sign-ups are open, since nobody needs one then. Raises PermissionDenied."""
+    if settings.MINES_SIGNUPS_OPEN:
+        return None
+    if not code:
+        raise PermissionDenied("Sign-ups are closed. Ask the operator for an invitation.")
+    return invitations.require_open(invitations.find_invitation(code), now=timezone.now())
+
+
+@sensitive_variables("password")
+def save_guest(*, user_id: int, username: str, password: str, email: str = "") -> User:
+    """The wallet, seeds and history stay. Raises AlreadySaved, or a ValidationError by field."""
+    user = User.objects.get(pk=user_id)
+    former_name = user.username
+    user.username, user.email, user.is_guest = User.normalize_username(username), email, False
+    _validate(user, password)
+    user.set_password(password)
+    with _claiming_a_name():
+        still_a_guest = User.objects.filter(pk=user_id, is_guest=True, closed_at=None)
+        if not still_a_guest.update(is_guest=False):
+            raise AlreadySaved("This account already has a name and a password.")
+        user.save(update_fields=["username", "email", "password"])
+        guest_saved.send(User, user=user, former_name=former_name)
+    return user
+
+
+@sensitive_variables("password")
+def _validate(user: User, password: str) -> None:
     errors: dict[str, list[str]] = {}
     try:
-        user.clean_fields(exclude=["password", "folded_name"])
+        user.clean_fields(exclude=["password", "folded_name", "skeleton", "folded_skeleton"])
         user.clean()
     except ValidationError as error:
         errors = error.message_dict
@@ -27,10 +78,12 @@ def sign_up(*, username: str, password: str, address: str, email: str = "") -> U
     if errors:
         raise ValidationError(errors)
 
-    attempts.charge([attempts.SIGN_UPS_BY_ADDRESS.of(address)])
-    user.set_password(password)
+
+@contextmanager
+def _claiming_a_name() -> Iterator[None]:
+    """A transaction in which someone else may have taken the name since it was checked."""
     try:
-        user.save()
+        with transaction.atomic():
+            yield
     except IntegrityError:
         raise ValidationError({"username": NAME_TAKEN}) from None
-    return user

@@ -5,8 +5,10 @@ from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.generic import FormView
 
+from mines_project.accounts import leaderboard
 from mines_project.accounts.models import User
 from mines_project.accounts.pages.forms import (
     ChangePasswordForm,
@@ -14,7 +16,8 @@ from mines_project.accounts.pages.forms import (
     EmailForm,
     TokenForm,
 )
-from mines_project.accounts.tokens import issue_token
+from mines_project.accounts.tokens import request_token
+from mines_project.lib.once import acted
 from wallets.pages.base import PlayerPage
 
 TOKENS_SHOWN = 50
@@ -41,7 +44,8 @@ class AccountView(AccountPage):
         form = TokenForm(request.POST)
         if not form.is_valid():
             return self._show(form)
-        return self._show(TokenForm(), issue_token(self.user, name=form.cleaned_data["name"]))
+        token = request_token(self.user, name=form.cleaned_data["name"])
+        return acted(self._show(TokenForm(), token), then=reverse("account"))
 
     def _show(self, form: TokenForm, new_token: str | None = None) -> HttpResponse:
         tokens = list(self.user.tokens.order_by("-pk")[: TOKENS_SHOWN + 1])
@@ -65,7 +69,7 @@ class Action(AccountPage):
 class LeaderboardChoiceView(Action):
     def post(self, request: HttpRequest) -> HttpResponse:
         listed = request.POST.get("listed") == "yes"
-        User.objects.filter(pk=self.user.pk, closed_at=None).update(on_leaderboard=listed)
+        leaderboard.set_listed(self.user, listed)
         return self.done(f"You are {'now' if listed else 'no longer'} on the leaderboard.")
 
 
@@ -94,6 +98,17 @@ class RevokeAllTokensView(Action):
 
 
 class ConfirmedFormView(AccountPage, FormView[Confirmed]):
+    throttle_scope = "passwords"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if request.user.is_authenticated and (page := self.detour()):
+            return redirect(page)
+        return super().dispatch(request, *args, **kwargs)
+
+    def detour(self) -> str | None:
+        """The page to go to instead, if this form is not for this player."""
+        return "save-account" if self.user.is_guest else None
+
     def get_form_kwargs(self) -> dict[str, Any]:
         return {**super().get_form_kwargs(), "request": self.request}
 
@@ -116,11 +131,9 @@ class EmailView(ConfirmedFormView[EmailForm]):
     template_name = "accounts/email.html"
     form_class = EmailForm
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+    def detour(self) -> str | None:
         # An address given while there was mail can still be removed.
-        if not settings.MINES_MAIL and not getattr(request.user, "email", ""):
-            return redirect("account")
-        return super().dispatch(request, *args, **kwargs)
+        return super().detour() if settings.MINES_MAIL or self.user.email else "account"
 
     def get_initial(self) -> dict[str, Any]:
         return {"email": self.user.email}

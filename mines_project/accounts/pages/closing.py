@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django.contrib import messages
@@ -8,28 +8,40 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from mines_project.accounts import closing
+from mines_project.accounts.expiry import is_running
 from mines_project.accounts.pages.account import AccountPage, ConfirmedFormView
-from mines_project.accounts.pages.forms import ConfirmedForm
+from mines_project.accounts.pages.forms import WindUpForm
 from mines_project.lib.errors import Refusal
+from rounds.games import Status
 from rounds.selectors import open_round, pairs_of
+from rounds.supports import terms_of
 
 PASSWORD_HOLDS_FOR = timedelta(minutes=30)
 
 _SESSION_KEY = "closing"
 
 
-class WindUpView(ConfirmedFormView[ConfirmedForm]):
+class WindUpView(ConfirmedFormView[WindUpForm]):
     template_name = "accounts/wind_up.html"
-    form_class = ConfirmedForm
+    form_class = WindUpForm
+
+    def detour(self) -> None:
+        """A guest may close an account too."""
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(round=open_round(self.wallet_id), **context)
+        round = open_round(self.wallet_id)
+        return super().get_context_data(
+            round=round,
+            round_state=closing.round_state(round),
+            worth=round and terms_of(round).after(round.safe_picks).gross_if(Status.BANKED),
+            **context,
+        )
 
-    def form_valid(self, form: ConfirmedForm) -> HttpResponse:
-        now = timezone.now()
+    def form_valid(self, form: WindUpForm) -> HttpResponse:
+        now, shown = timezone.now(), self.request.POST.get("round_state")
         try:
-            head = closing.wind_up(user_id=self.wallet_id, now=now)
-        except closing.LastOperator as refusal:
+            head = closing.wind_up(user_id=self.wallet_id, now=now, state_shown=shown)
+        except (closing.LastOperator, closing.RoundChanged) as refusal:
             form.add_error(None, str(refusal))
             return self.form_invalid(form)
         until = (now + PASSWORD_HOLDS_FOR).timestamp()
@@ -58,8 +70,10 @@ class CloseView(AccountPage):
 
     def _confirmed_head(self) -> int | None:
         confirmed = self.request.session.get(_SESSION_KEY)
-        is_fresh = confirmed and timezone.now().timestamp() < confirmed["until"]
-        return confirmed["head"] if confirmed and is_fresh else None
+        if confirmed is None:
+            return None
+        until = datetime.fromtimestamp(confirmed["until"], UTC)
+        return confirmed["head"] if is_running(until, PASSWORD_HOLDS_FOR, timezone.now()) else None
 
     def _begin_again(self, reason: str) -> HttpResponse:
         messages.warning(self.request, reason)

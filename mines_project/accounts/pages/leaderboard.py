@@ -2,9 +2,9 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.views import View
 
 from mines_project.accounts import leaderboard
-from mines_project.lib.rates import ThrottledPage
 from rounds.games import GAMES
 from rounds.models import game_choices
 
@@ -13,7 +13,7 @@ class GameForm(forms.Form):
     game = forms.ChoiceField(required=False, choices=game_choices)
 
 
-class LeaderboardView(ThrottledPage):
+class LeaderboardView(View):
     throttle_scope = "public"
 
     def get(self, request: HttpRequest) -> HttpResponse:

@@ -1,43 +1,81 @@
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth import login, views
-from django.core.exceptions import ValidationError
-from django.http import HttpResponse
+from django.contrib import messages
+from django.contrib.auth import views
+from django.contrib.auth.forms import AuthenticationForm
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import redirect
+from django.utils import timezone
 from django.views.generic import FormView
 
-from mines_project.accounts.pages.forms import SignInForm, SignUpForm
-from mines_project.accounts.signup import sign_up
-from mines_project.lib.addresses import client_network
+from mines_project.accounts.credentials import WRONG_CODE, CodeRequired, check_code
+from mines_project.accounts.expiry import is_running
+from mines_project.accounts.guests import is_guest
+from mines_project.accounts.logins import start_login
+from mines_project.accounts.models import User
+from mines_project.accounts.pages.forms import CodeForm, SignInForm, StaffSignInForm
 
+CODE_AWAITED_FOR = timedelta(minutes=10)
 
-class SignUpView(views.RedirectURLMixin, FormView[SignUpForm]):
-    template_name = "accounts/signup.html"
-    form_class = SignUpForm
-    next_page = settings.LOGIN_REDIRECT_URL
-
-    def get_form(self, form_class: type[SignUpForm] | None = None) -> SignUpForm:
-        form = super().get_form(form_class)
-        if not settings.MINES_MAIL:
-            del form.fields["email"]
-        return form
-
-    def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(next=self.get_redirect_url(), **context)
-
-    def form_valid(self, form: SignUpForm) -> HttpResponse:
-        try:
-            user = sign_up(**form.cleaned_data, address=client_network(self.request))
-        except ValidationError as errors:
-            form.add_error(None, errors)
-            return self.form_invalid(form)
-        login(self.request, user)
-        return super().form_valid(form)
+_AWAITING_CODE = "awaiting_code"
 
 
 class SignInView(views.LoginView):
     template_name = "accounts/login.html"
-    form_class = SignInForm
+    form_class: type[SignInForm] = SignInForm
+    throttle_scope = "passwords"
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().post(request, *args, **kwargs)
+        except CodeRequired as required:
+            request.session.cycle_key()
+            request.session[_AWAITING_CODE] = {
+                "user": required.user.pk,
+                "password": required.user.get_session_auth_hash(),
+                "until": (timezone.now() + CODE_AWAITED_FOR).timestamp(),
+                "next": self.get_success_url(),
+            }
+            return redirect("login-code")
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        start_login(self.request, form.get_user())
+        return HttpResponseRedirect(self.get_success_url())
+
+
+class StaffSignInView(SignInView):
+    """The admin gives it a template."""
+
+    form_class = StaffSignInForm
+    next_page = "admin:index"
+
+
+class CodeView(FormView[CodeForm]):
+    """The second step. Until it is passed, the session names nobody as signed in."""
+
+    template_name = "accounts/login_code.html"
+    form_class = CodeForm
+    throttle_scope = "passwords"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        awaited = request.session.get(_AWAITING_CODE)
+        if awaited is None and request.user.is_authenticated:
+            return redirect(settings.LOGIN_REDIRECT_URL)
+        if (user := awaited and _user_awaiting_code(awaited)) is None:
+            messages.warning(request, "That sign-in has lapsed. Give your password again.")
+            return redirect("login")
+        self.user, self.success_url = user, awaited["next"]
+        return super().dispatch(request, *args, **kwargs)
+
+    def form_valid(self, form: CodeForm) -> HttpResponse:
+        if not check_code(self.request, self.user, form.cleaned_data["code"]):
+            form.add_error("code", WRONG_CODE)
+            return self.form_invalid(form)
+        del self.request.session[_AWAITING_CODE]
+        start_login(self.request, self.user)
+        return super().form_valid(form)
 
 
 class SignOutView(views.LogoutView):
@@ -45,3 +83,18 @@ class SignOutView(views.LogoutView):
 
     template_name = "accounts/logout.html"
     http_method_names = ["get", "head", "post"]
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if is_guest(request) and "leave_guest" not in request.POST:
+            return redirect("logout")
+        return super().post(request, *args, **kwargs)
+
+
+def _user_awaiting_code(awaited: dict[str, Any]) -> User | None:
+    user = User.objects.filter(pk=awaited["user"], is_active=True).first()
+    is_fresh = is_running(
+        datetime.fromtimestamp(awaited["until"], UTC), CODE_AWAITED_FOR, timezone.now()
+    )
+    if user is None or not is_fresh or user.get_session_auth_hash() != awaited["password"]:
+        return None
+    return user

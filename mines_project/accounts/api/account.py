@@ -1,0 +1,91 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from mines_project.accounts import leaderboard
+from mines_project.accounts.api.common import CredentialsSerializer, TokenSerializer, caller
+from mines_project.accounts.models import User
+from mines_project.accounts.signup import sign_up
+from mines_project.accounts.tokens import issue_token
+from mines_project.lib.addresses import client_network
+from mines_project.lib.api.fields import Document
+from mines_project.lib.api.inputs import Text, read
+from mines_project.lib.api.views import PublicView
+from mines_project.lib.text import timestamp
+
+
+class SignUpSerializer(CredentialsSerializer):
+    invitation = Text(
+        max_length=100,
+        required=False,
+        allow_blank=True,
+        help_text="An invitation's code, which is needed while sign-ups are closed.",
+    )
+
+    class Meta:
+        ref_name = "Credentials"  # Generated clients have always called it this.
+
+
+class AccountSerializer(TokenSerializer):
+    username = serializers.CharField()
+
+
+class MeSerializer(serializers.Serializer[Any]):
+    username = serializers.CharField()
+    is_guest = serializers.BooleanField()
+    on_leaderboard = serializers.BooleanField()
+    has_second_factor = serializers.BooleanField()
+    joined_at = serializers.DateTimeField()
+
+
+class MeChangeSerializer(serializers.Serializer[Any]):
+    on_leaderboard = serializers.BooleanField(required=False, help_text="A guest cannot join.")
+
+
+@extend_schema(tags=["accounts"])
+class AccountsView(PublicView):
+    problem_statuses = (403,)
+    throttle_scope = "passwords"
+
+    @extend_schema(
+        operation_id="sign_up",
+        summary="Sign up",
+        request=SignUpSerializer,
+        responses={201: AccountSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        user = sign_up(**read(SignUpSerializer, request.data), address=client_network(request))
+        return Response({"username": user.username, "token": issue_token(user)}, status=201)
+
+
+@extend_schema(tags=["accounts"])
+class MeView(APIView):
+    @extend_schema(operation_id="get_me", summary="Your account", responses=MeSerializer)
+    def get(self, request: Request) -> Response:
+        return Response(_me(caller(request)))
+
+    @extend_schema(
+        operation_id="change_me",
+        summary="Join or leave the leaderboard",
+        request=MeChangeSerializer,
+        responses=MeSerializer,
+    )
+    def patch(self, request: Request) -> Response:
+        user, given = caller(request), read(MeChangeSerializer, request.data)
+        if "on_leaderboard" in given:
+            leaderboard.set_listed(user, given["on_leaderboard"])
+        return Response(_me(user))
+
+
+def _me(user: User) -> Document:
+    return {
+        "username": user.username,
+        "is_guest": user.is_guest,
+        "on_leaderboard": user.on_leaderboard,
+        "has_second_factor": user.has_second_factor,
+        "joined_at": timestamp(user.date_joined),
+    }

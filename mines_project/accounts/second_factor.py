@@ -1,0 +1,160 @@
+"""Authenticator codes (RFC 6238) and recovery codes.
+
+django-otp computes the codes. Its own tables are not used, because they keep secrets in the clear.
+"""
+
+import logging
+import secrets
+from datetime import datetime
+
+from cryptography.exceptions import InvalidTag
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.crypto import get_random_string
+from django.views.decorators.debug import sensitive_variables
+from django_otp.oath import TOTP
+
+from mines_project.accounts.models import RecoveryCode, SecondFactor, User
+from mines_project.accounts.names import fold_name
+from mines_project.accounts.tokens import hash_token
+from mines_project.lib import encryption
+from mines_project.lib.errors import Refusal
+from mines_project.stafflog.models import Kind
+from mines_project.stafflog.recording import record
+
+logger = logging.getLogger(__name__)
+
+RECOVERY_CODES = 10
+_STEPS_OF_TOLERANCE = 1
+# Without 0, 1, i, l and o, which are misread.
+_RECOVERY_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+class FactorRefused(Refusal):
+    code = "second_factor"
+
+
+def is_required_of(user: User) -> bool:
+    return user.is_staff and settings.MINES_STAFF_2FA == "required"
+
+
+def must_enrol(user: User) -> bool:
+    return is_required_of(user) and not user.has_second_factor
+
+
+def new_sealed_secret(user: User) -> bytes:
+    return encryption.seal(settings.MINES_KEYS.seal, secrets.token_bytes(20), _context(user))
+
+
+def open_secret(user: User, sealed: bytes | memoryview) -> bytes | None:
+    """None if the server's keys have been replaced since it was sealed."""
+    try:
+        return encryption.unseal(settings.MINES_KEYS.seal, sealed, _context(user))
+    except InvalidTag:
+        return None
+
+
+@sensitive_variables()
+def turn_on(
+    user: User, *, sealed_secret: bytes, code: str, password: str, now: datetime
+) -> list[str]:
+    """Returns the recovery codes. Raises a ValidationError unless `code` comes from the secret."""
+    step = _step_of(_tidy(code), open_secret(user, sealed_secret), now=now)
+    if step is None:
+        advice = "That code does not fit this key. See that your device’s clock is right."
+        raise ValidationError({"code": advice})
+    # A new hash of the same password ends every login and token that the password alone opened.
+    user.set_password(password)
+    with transaction.atomic():
+        factor, is_new = SecondFactor.objects.get_or_create(
+            user=user,
+            defaults={"sealed_secret": sealed_secret, "last_step": step, "created_at": now},
+        )
+        if not is_new:
+            raise FactorRefused("Your account already has a second factor.")
+        user.save(update_fields=["password"])
+        codes = _replace_recovery_codes(factor)
+        _record(user, "Turned on a second factor")
+    return codes
+
+
+@transaction.atomic
+def turn_off(user: User) -> None:
+    """Staff who must have one are kept out of the admin until they add another."""
+    if SecondFactor.objects.filter(user=user).delete()[0]:
+        _record(user, "Turned off the second factor")
+
+
+@transaction.atomic
+def renew_recovery_codes(user: User) -> list[str]:
+    factor = SecondFactor.objects.select_for_update().filter(user=user).first()
+    if factor is None:
+        raise FactorRefused("Your account has no second factor.")
+    codes = _replace_recovery_codes(factor)
+    _record(user, "Made new recovery codes")
+    return codes
+
+
+@sensitive_variables()
+@transaction.atomic
+def use_code(user: User, code: str, *, now: datetime) -> bool:
+    """Accepts each code once. It counts no guesses: `credentials.check_code` does."""
+    factor = SecondFactor.objects.select_for_update().filter(user=user).first()
+    if factor is None:
+        return False
+    code = _tidy(code)
+    if factor.recovery_codes.filter(hash=hash_token(code)).delete()[0]:
+        _record(user, "Used a recovery code")
+        return True
+    secret = open_secret(user, factor.sealed_secret)
+    if secret is None:
+        logger.error(
+            "Account %s's second factor was sealed under other keys. "
+            "It needs a recovery code or `mines rescue`.",
+            user.pk,
+        )
+    step = _step_of(code, secret, now=now, last_step=factor.last_step)
+    if step is None:
+        return False
+    factor.last_step = step
+    factor.save(update_fields=["last_step"])
+    return True
+
+
+@sensitive_variables()
+def _step_of(code: str, secret: bytes | None, *, now: datetime, last_step: int = -1) -> int | None:
+    if secret is None or len(code) != 6 or not code.isdecimal():
+        return None
+    totp = TOTP(secret)
+    totp.time = now.timestamp()
+    # A step far in the future was stored under a wrong clock, and must not block today's codes.
+    is_recent = last_step <= totp.t() + 2 * _STEPS_OF_TOLERANCE
+    fits = totp.verify(int(code), _STEPS_OF_TOLERANCE, last_step + 1 if is_recent else None)
+    return int(totp.t()) if fits else None
+
+
+def _replace_recovery_codes(factor: SecondFactor) -> list[str]:
+    codes = [
+        "-".join(get_random_string(4, _RECOVERY_ALPHABET) for _ in range(4))
+        for _ in range(RECOVERY_CODES)
+    ]
+    factor.recovery_codes.all().delete()
+    RecoveryCode.objects.bulk_create(
+        RecoveryCode(factor=factor, hash=hash_token(_tidy(code))) for code in codes
+    )
+    return codes
+
+
+def _tidy(code: str) -> str:
+    """Apps show a code in groups, and phones start one with a capital."""
+    return "".join(filter(str.isalnum, fold_name(code)))
+
+
+def _context(user: User) -> bytes:
+    return f"mines-second-factor-v1:{user.pk}".encode()
+
+
+def _record(user: User, message: str) -> None:
+    if user.is_staff:
+        record(Kind.ACCOUNT, message, by=user, account=user)
