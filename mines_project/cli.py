@@ -18,6 +18,11 @@ def main() -> None:
         import mines_project.settings  # noqa: F401
 
         execute_from_command_line()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would flush again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
     except (ImproperlyConfigured, DatabaseError) as error:
         if "--traceback" in sys.argv:
             raise

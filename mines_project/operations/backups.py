@@ -5,7 +5,6 @@ import lzma
 import os
 import shutil
 import sqlite3
-import tempfile
 import zipfile
 import zlib
 from contextlib import closing
@@ -20,7 +19,7 @@ from django.db import connection
 from mines_project import keys
 from mines_project.lib import datafolder
 from mines_project.lib.text import timestamp
-from mines_project.operations import embedded
+from mines_project.operations import embedded, recovery
 from mines_project.statements.server_keys import require_matching_keys
 
 FORMAT, VERSION = "mines-backup", 1
@@ -49,11 +48,14 @@ def back_up(target: Path, *, overwrite: bool, now: datetime) -> None:
         raise CommandError(f"{target} exists. Choose another name, or add --force to replace it.")
     if target.exists() and not zipfile.is_zipfile(target):
         raise CommandError(f"{target} is not a backup, so it was not replaced.")
-    require_matching_keys()
     manifest = {"format": FORMAT, "version": VERSION, "taken_at": timestamp(now)}
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".mines-backup-") as scratch:
-            snapshot, partial = Path(scratch, _DATABASE), Path(scratch, "partial")
+        with (
+            embedded.claim_folder(alone=False),
+            recovery.scratch_folder(settings.MINES_DATA_DIR, beside=target) as scratch,
+        ):
+            require_matching_keys()
+            snapshot, partial = scratch / _DATABASE, scratch / "partial"
             with closing(sqlite3.connect(snapshot)) as copy:
                 connection.connection.backup(copy)
             with (
@@ -61,8 +63,9 @@ def back_up(target: Path, *, overwrite: bool, now: datetime) -> None:
                 zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
             ):
                 archive.writestr(_MANIFEST, json.dumps(manifest))
-                archive.writestr(_KEYS, settings.MINES_KEYS.export())
                 archive.write(snapshot, _DATABASE)
+                # Last, so that a kill is unlikely to find them written.
+                archive.writestr(_KEYS, settings.MINES_KEYS.export())
             datafolder.move_durably(partial, target)
     except (OSError, sqlite3.Error) as error:
         raise CommandError(f"Cannot write {target}: {_cause(error)}.") from error
@@ -76,17 +79,14 @@ def restore(source: Path, *, replace: bool, now: datetime) -> Restored:
         present = _data_files(folder)
         if present and not replace:
             raise CommandError(f"{folder} holds data already. Add --force to set that aside.")
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".restoring-") as scratch:
-            staging = Path(scratch)
+        aside = embedded.unused_folder(folder, f"replaced-{now:%Y%m%d-%H%M%S}")
+        with recovery.staging_folder(folder) as staging:
             taken_at = _unpack(source, staging)
-            embedded.run_on(staging, "prepare")
-            reseeding = embedded.run_on(staging, "reseed")
-            aside = None
-            if present:
-                aside = Path(tempfile.mkdtemp(dir=folder, prefix=f"replaced-{now:%Y%m%d-%H%M%S}-"))
-                _move(present, aside)
-            _move(_data_files(staging), folder)
-    return Restored(taken_at, reseeding, aside)
+            reseeding = embedded.run_on(staging, "reseed", f"--restored={taken_at}")
+            moves = [(file, aside / file.name) for file in _data_files(folder)]
+            moves += [(file, folder / file.name) for file in _data_files(staging)]
+            recovery.move_together(folder, moves)
+    return Restored(taken_at, reseeding, aside if present else None)
 
 
 def _unpack(source: Path, folder: Path) -> str:
@@ -122,13 +122,8 @@ def _read_small(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _data_files(folder: Path) -> list[Path]:
-    """The database's own file comes last, so it never appears without the rest."""
-    return [*folder.glob(keys.FILE_NAME), *embedded.database_files(folder)]
-
-
-def _move(files: list[Path], folder: Path) -> None:
-    for file in files:
-        datafolder.move_durably(file, folder / file.name)
+    others = [*folder.glob(keys.FILE_NAME), *folder.glob(embedded.TRANSFER_MARKER)]
+    return [*others, *embedded.database_files(folder)]
 
 
 def _cause(error: Exception) -> str:

@@ -1,11 +1,11 @@
 """The SQLite database in a data folder, for commands that move it about."""
 
-import fcntl
 import os
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from django.conf import settings
@@ -13,6 +13,9 @@ from django.core.management import CommandError
 
 from mines_project import environment
 from mines_project.lib import datafolder
+
+IN_USE_LOCK = "in-use.lock"
+TRANSFER_MARKER = "transfer-begun"
 
 
 def database_file(folder: Path) -> Path:
@@ -30,28 +33,30 @@ def database_files(folder: Path) -> list[Path]:
 def claim_folder(*, alone: bool) -> Iterator[None]:
     """Servers share the data folder. A command that replaces its database needs it alone."""
     folder = settings.MINES_DATA_DIR
-    with datafolder.writing_in(folder):
-        descriptor = datafolder.open_private(folder / "in-use.lock")
-    try:
-        try:
-            fcntl.flock(descriptor, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
-        except BlockingIOError:
+    with datafolder.locked_if_free(folder / IN_USE_LOCK, shared=not alone) as is_free:
+        if not is_free:
             holder = "A server is using" if alone else "A restore or transfer is changing"
-            raise CommandError(f"{holder} {folder}. Try again once it has stopped.") from None
+            raise CommandError(f"{holder} {folder}. Try again once it has stopped.")
         yield
-    finally:
-        os.close(descriptor)
 
 
-def run_on(folder: Path, command: str) -> str:
+def unused_folder(folder: Path, name: str) -> Path:
+    """Where to set an old database aside, without touching one that was set aside before."""
+    candidates = (folder / (f"{name}-{n}" if n > 1 else name) for n in count(1))
+    return next(path for path in candidates if not path.exists())
+
+
+def run_on(folder: Path, command: str, *arguments: str) -> str:
     """Run a `mines` command on the embedded database of some folder, and return its output."""
     done = subprocess.run(
-        [sys.executable, "-m", "mines_project", command],
+        [sys.executable, "-m", "mines_project", command, *arguments],
         env={**os.environ, "MINES_DATA_DIR": str(folder), "DATABASE_URL": ""},
         capture_output=True,
         text=True,
         check=False,
     )
     if done.returncode:
-        raise CommandError(done.stderr.strip().rpartition("\n")[2].removeprefix("mines: "))
+        cause = done.stderr.strip().rpartition("\n")[2]
+        cause = cause.removeprefix("mines: ").removeprefix("CommandError: ")
+        raise CommandError(cause or f"`mines {command}` was stopped.")
     return done.stdout.strip()

@@ -17,3 +17,15 @@ class JobClock(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name}, due at {self.due_at}"
+
+
+class UnfinishedReseed(models.Model):
+    """Exists while `reseed` runs. If it is left behind, no server starts until one has finished."""
+
+    began_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"A reseed that began at {self.began_at}"

@@ -1,29 +1,40 @@
 """All that must be in place before serving. Safe to repeat, and to run from several servers."""
 
-import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+import logging
+from contextlib import AbstractContextManager
 
 from django.conf import settings
-from django.contrib.staticfiles import finders
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from mines_project.accounts.models import User
-from mines_project.lib import datafolder
+from mines_project.lib import datafolder, triggers
+from mines_project.operations import embedded, postgresql
+from mines_project.operations.models import UnfinishedReseed
+from mines_project.statements.models import ServerKey
 from mines_project.statements.server_keys import adopt_keys, require_matching_keys
+from mines_project.web import static_files
 from rounds.supports import load_support, stored_supports
 
-_ADVISORY_LOCK = int.from_bytes(b"mines")
-_UNUSED_STATIC_FILES = ["*.map", "redoc", "rest_framework"]
+logger = logging.getLogger(__name__)
 
 
 def prepare_database() -> None:
     with one_at_a_time():
+        _require_the_right_database()
         migrate()
+        if UnfinishedReseed.objects.exists():
+            raise ImproperlyConfigured(
+                "A reseed was interrupted, so some players still have their old seeds. "
+                "Run `mines reseed` again."
+            )
         require_matching_keys()
+        if not ServerKey.objects.exists():
+            # Never used yet. In a database that has been, a missing trigger is evidence.
+            triggers.install()
         adopt_keys()
         User.objects.open_missing_wallets()
         for game, mines in stored_supports():
@@ -31,46 +42,45 @@ def prepare_database() -> None:
 
 
 def migrate() -> None:
-    executor = MigrationExecutor(connection)
-    loader = executor.loader
-    if unknown := sorted(loader.applied_migrations.keys() - loader.disk_migrations.keys()):
-        raise ImproperlyConfigured(
-            f"This database was migrated by a newer Mines ({'.'.join(unknown[0])}). Upgrade first."
-        )
-    if executor.migration_plan(loader.graph.leaf_nodes()):
+    if connection.vendor == "postgresql":
+        postgresql.require_utf8()
+    loader = MigrationLoader(connection)
+    is_current = loader.applied_migrations.keys() == loader.disk_migrations.keys()
+    # Even with nothing to apply, `migrate` makes the permissions that a first start needs.
+    if not is_current or not ServerKey.objects.exists():
         call_command("migrate", interactive=False, verbosity=0)
 
 
 def prepare_static_files() -> None:
-    """Collect and compress them, unless that was done from these very files."""
-    folder, fingerprint = settings.MINES_DATA_DIR, _static_fingerprint()
-    stamp = settings.STATIC_ROOT / ".collected"
-    with datafolder.exclusive(folder / "static.lock"), datafolder.writing_in(folder):
-        if not stamp.exists() or stamp.read_text() != fingerprint:
-            options = {"clear": True, "ignore_patterns": _UNUSED_STATIC_FILES}
-            call_command("collectstatic", interactive=False, verbosity=0, **options)
-            stamp.write_text(fingerprint)
+    static_files.collect()
 
 
-@contextmanager
-def one_at_a_time() -> Iterator[None]:
+def one_at_a_time() -> AbstractContextManager[None]:
     if connection.vendor == "sqlite":
-        with datafolder.exclusive(settings.MINES_DATA_DIR / "prepare.lock"):
-            yield
+        return datafolder.exclusive(settings.MINES_DATA_DIR / "prepare.lock")
+    return postgresql.preparation_lock()
+
+
+def _require_the_right_database() -> None:
+    """Players must never be shown an empty site because their data is somewhere else."""
+    folder = settings.MINES_DATA_DIR
+    if (marker := folder / embedded.TRANSFER_MARKER).exists():
+        raise ImproperlyConfigured(
+            "A transfer to PostgreSQL has not finished. Run `mines transfer` again, with "
+            f"DATABASE_URL set. To stay on SQLite, drop that database and remove {marker}."
+        )
+    if MigrationRecorder(connection).has_table():
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
-    try:
-        yield
-    finally:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
-
-
-def _static_fingerprint() -> str:
-    digest = hashlib.sha256()
-    for finder in finders.get_finders():
-        for name, storage in sorted(finder.list(_UNUSED_STATIC_FILES), key=lambda item: item[0]):
-            with storage.open(name) as file:
-                digest.update(name.encode() + file.read())
-    return digest.hexdigest()
+    if connection.vendor == "postgresql":
+        if embedded.database_file(folder).exists():
+            logger.warning(
+                "DATABASE_URL names an empty database, although %s holds another. To bring that "
+                "one over, run `mines transfer` before anyone signs up.",
+                folder,
+            )
+    elif moved := [*folder.glob("transferred*/*.sqlite3"), *folder.glob("replaced-*/*.sqlite3")]:
+        raise ImproperlyConfigured(
+            f"The database in {folder} is empty, and an earlier one is in {moved[0].parent.name}. "
+            "Set DATABASE_URL if you moved to PostgreSQL, or run `mines restore`. To start "
+            "afresh, take that folder away."
+        )

@@ -1,8 +1,16 @@
 from typing import NamedTuple
 
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import transaction
 from django.utils import timezone
 
-from mines_project.statements.server_keys import adopt_keys
+from mines_project.operations import presence
+from mines_project.operations.models import UnfinishedReseed
+from mines_project.operations.preparation import migrate, one_at_a_time, prepare_database
+from mines_project.stafflog.models import Kind
+from mines_project.stafflog.recording import record
+from mines_project.statements.server_keys import adopt_keys, keys_match
 from rounds import seeds
 from wallets.models import Wallet
 
@@ -24,12 +32,46 @@ class Reseeded(NamedTuple):
 
 def reseed_everyone() -> Reseeded:
     """One player at a time, so it is safe during play. If it is cut short, run it again."""
-    wallet_ids = list(Wallet.objects.values_list("pk", flat=True))
-    done = [seeds.reseed(wallet_id=pk, now=timezone.now()) for pk in wallet_ids]
-    return Reseeded(
-        players=len(done),
-        voided_rounds=sum(each.voided_a_round for each in done),
-        lost_seeds=sum(each.lost_the_seed for each in done),
-        # Last, so that no server starts on new keys while a seed is still sealed under the old.
-        has_new_keys=adopt_keys(),
-    )
+    with one_at_a_time():
+        if not keys_match():
+            refuse_beside_a_server()
+        with transaction.atomic():
+            UnfinishedReseed.objects.create()
+            record(Kind.RESEED, "Began to reseed every player", by=None)
+        wallet_ids = list(Wallet.objects.values_list("pk", flat=True))
+        done = [seeds.reseed(wallet_id=pk, now=timezone.now()) for pk in wallet_ids]
+        with transaction.atomic():
+            reseeded = Reseeded(
+                players=len(done),
+                voided_rounds=sum(each.voided_a_round for each in done),
+                lost_seeds=sum(each.lost_the_seed for each in done),
+                # Last, so that no server starts on new keys while a seed is sealed under the old.
+                has_new_keys=adopt_keys(),
+            )
+            UnfinishedReseed.objects.all().delete()
+            record(Kind.RESEED, str(reseeded), by=None)
+    return reseeded
+
+
+def reseed_restored_copy(*, taken_at: str) -> Reseeded:
+    """Readies a backup that has been unpacked, and that nobody else can reach yet."""
+    migrate()
+    if not keys_match():
+        raise CommandError(
+            "MINES_SEAL_KEY or MINES_SIGNING_KEY is not the key that this backup was taken with. "
+            "Unset them, or set them to those in the backup's keys.json."
+        )
+    UnfinishedReseed.objects.all().delete()
+    prepare_database()
+    record(Kind.RESTORE, f"Restored the backup of {taken_at}", by=None)
+    return reseed_everyone()
+
+
+def refuse_beside_a_server() -> None:
+    """A server starts only with the right keys, so while one runs, they are not lost."""
+    if presence.a_server_is_running():
+        raise CommandError(
+            f"This database's keys are not in the settings or {settings.MINES_KEYS.file}, but a "
+            "server that has them is running. Run `mines reseed` with that server's settings. If "
+            "you mean to give those keys up, stop every server and worker first."
+        )

@@ -1,19 +1,23 @@
 """Moves a whole installation from the embedded database to PostgreSQL."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.apps import apps
 from django.conf import settings
 from django.core.management import CommandError
 from django.core.management.color import no_style
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
 
 from mines_project import environment
 from mines_project.accounts.models import User
 from mines_project.lib import datafolder, triggers
-from mines_project.operations import embedded
+from mines_project.operations import embedded, recovery
 from mines_project.operations.preparation import migrate, one_at_a_time
+from mines_project.statements.server_keys import require_matching_keys
+from wallets.models import Wallet
 
 _SOURCE = "embedded"
 
@@ -25,38 +29,74 @@ def transfer_to_postgresql() -> tuple[int, Path]:
         raise CommandError("Set DATABASE_URL to the empty PostgreSQL database to move to.")
     if not embedded.database_file(folder).exists():
         raise CommandError(f"There is no embedded database in {folder}. Is MINES_DATA_DIR right?")
+    marker = folder / embedded.TRANSFER_MARKER
     with embedded.claim_folder(alone=True), one_at_a_time():
-        embedded.run_on(folder, "prepare")
-        migrate()
-        if User.objects.exists():
-            raise CommandError("That PostgreSQL database has accounts already. Use an empty one.")
-        rows = _copy_everything(folder)
+        is_resumed = marker.exists()
+        # The commit comes after the inner block: once it may have happened, the marker must stay.
+        with transaction.atomic(), _marked(marker), _reading(folder):
+            migrate()
+            if not User.objects.exists():
+                rows = _copy_everything()
+            elif is_resumed and _heads(_SOURCE) == _heads(DEFAULT_DB_ALIAS):
+                rows = sum(model._base_manager.count() for model in _models())
+            else:
+                raise CommandError(
+                    "That PostgreSQL database has accounts already. Use an empty one."
+                )
+            require_matching_keys()
         # Left in place, it could deal from seeds that PostgreSQL has since revealed.
-        aside = folder / "transferred"
-        with datafolder.writing_in(aside):
-            for file in embedded.database_files(folder):
-                datafolder.move_durably(file, aside / file.name)
+        aside = embedded.unused_folder(folder, "transferred")
+        files = [*embedded.database_files(folder), marker]
+        recovery.move_together(folder, [(file, aside / file.name) for file in files])
     return rows, aside
 
 
-def _copy_everything(folder: Path) -> int:
+@contextmanager
+def _marked(marker: Path) -> Iterator[None]:
+    """No server starts, on either database, while the marker is there."""
+    is_ours = not marker.exists()
+    with datafolder.writing_in(marker.parent):
+        datafolder.write_private(marker, b"")
+    try:
+        yield
+    except Exception:
+        if is_ours:
+            marker.unlink()
+        raise
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    embedded.run_on(folder, "migrate")
     source = {DEFAULT_DB_ALIAS: environment.sqlite_database(folder)}
     connections.settings[_SOURCE] = connections.configure_settings(source)[DEFAULT_DB_ALIAS]
-    models = [
-        model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy
-    ]
-    tables = [model._meta.db_table for model in models]
     try:
-        with triggers.lifted(), connection.cursor() as cursor:
-            # Migrating made permissions and groups, whose ids may differ from the source's.
-            for statement in connection.ops.sql_flush(no_style(), tables):
-                cursor.execute(statement)
-            rows = sum(map(_copy_table, models))
-            for statement in connection.ops.sequence_reset_sql(no_style(), models):
-                cursor.execute(statement)
-            cursor.execute("ANALYZE")
+        yield
     finally:
         connections[_SOURCE].close()
+
+
+def _heads(alias: str) -> set[tuple[int, str]]:
+    return set(Wallet.objects.using(alias).values_list("pk", "hash"))
+
+
+def _models() -> list[type[Model]]:
+    return [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+
+
+def _copy_everything() -> int:
+    models = _models()
+    tables = [model._meta.db_table for model in models]
+    # A table with deferred checks pending, from migrating, cannot be emptied.
+    connection.check_constraints()
+    with triggers.lifted(), connection.cursor() as cursor:
+        # Migrating made permissions and groups, whose ids may differ from the source's.
+        for statement in connection.ops.sql_flush(no_style(), tables):
+            cursor.execute(statement)
+        rows = sum(map(_copy_table, models))
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+        cursor.execute("ANALYZE")
     return rows
 
 

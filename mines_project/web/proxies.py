@@ -13,11 +13,15 @@ logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_WARNINGS = 3600
 
+_APPLIED = "mines.forwarded_headers_applied"
 _WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([^:]+):\d+")
 _warned_at: dict[str, float] = {}
 
 
 def apply_forwarded_headers(environ: dict[str, Any]) -> None:
+    if environ.get(_APPLIED):
+        return
+    environ[_APPLIED] = True
     if settings.MINES_PUBLIC_URL:
         environ["wsgi.url_scheme"] = settings.MINES_PUBLIC_URL.partition(":")[0]
     peer = environ.get("REMOTE_ADDR", "")

@@ -2,7 +2,10 @@ from typing import Any
 
 from django.contrib.auth.management.commands import createsuperuser
 
+from mines_project.accounts.models import User
 from mines_project.operations.preparation import prepare_database
+from mines_project.stafflog.models import Kind
+from mines_project.stafflog.recording import record
 
 
 class Command(createsuperuser.Command):
@@ -11,4 +14,8 @@ class Command(createsuperuser.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         prepare_database()
+        operators = User.objects.filter(is_superuser=True)
+        earlier = list(operators.values_list("pk", flat=True))
         super().handle(*args, **options)
+        for operator in operators.exclude(pk__in=earlier):
+            record(Kind.ACCOUNT, "Added as an operator", by=None, account=operator)

@@ -1,11 +1,15 @@
 import sys
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from mines_project.operations.reseeding import reseed_everyone
+from mines_project.operations.reseeding import (
+    refuse_beside_a_server,
+    reseed_everyone,
+    reseed_restored_copy,
+)
 from mines_project.statements.server_keys import keys_match
 
 
@@ -16,9 +20,15 @@ class Command(BaseCommand):
         parser.add_argument(
             "--noinput", action="store_true", help="Ask nothing, even on a terminal."
         )
+        # `restore` gives it, with the time of the backup.
+        parser.add_argument("--restored", help=SUPPRESS)
 
-    def handle(self, *args: Any, noinput: bool, **options: Any) -> None:
+    def handle(self, *args: Any, noinput: bool, restored: str | None, **options: Any) -> None:
+        if restored is not None:
+            self.stdout.write(str(reseed_restored_copy(taken_at=restored)))
+            return
         if not noinput and sys.stdin.isatty() and not keys_match():
+            refuse_beside_a_server()
             answer = input(
                 f"This database's keys are not in the settings or {settings.MINES_KEYS.file}.\n"
                 "Seeds sealed under them will be lost for good. Type yes to go on with new keys: "

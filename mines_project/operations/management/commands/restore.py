@@ -6,6 +6,7 @@ from django.core.management import BaseCommand
 from django.utils import timezone
 
 from mines_project.operations.backups import restore
+from mines_project.operations.recovery import clean_up_when_stopped
 
 
 class Command(BaseCommand):
@@ -18,6 +19,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, file: Path, force: bool, **options: Any) -> None:
+        clean_up_when_stopped()
         restored = restore(file, replace=force, now=timezone.now())
         self.stdout.write(f"Restored the backup of {restored.taken_at}. {restored.reseeding}")
         self.stdout.write(
