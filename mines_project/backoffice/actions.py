@@ -1,15 +1,18 @@
-"""All that the admin can change. Each action is logged in the transaction that does it."""
+"""All that the admin can change. Each action is logged in the transaction that does it.
 
-from django.contrib.admin.models import ADDITION, CHANGE, DELETION, LogEntry
+One that returns False found things as it would have left them, and logged nothing.
+"""
+
 from django.contrib.auth.models import Group
-from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
-from django.db.models import Model
 
 from mines_project.accounts.models import User
 from mines_project.audit.models import AuditRun
 from mines_project.audit.runs import request_audit
+from mines_project.backoffice.auditor_tokens import end_auditor_tokens
 from mines_project.backoffice.roles import AUDITOR_GROUP, Role, role_of_user
+from mines_project.stafflog.models import Kind
+from mines_project.stafflog.recording import record
 from rounds.games import Game
 from rounds.models import PausedGame
 
@@ -22,25 +25,32 @@ class ActionRefused(Exception):
 def add_user(user: User, *, role: Role, by: User) -> None:
     user.save()
     _give_role(user, role)
-    _log(by, user, ADDITION, f"Added as {role.value}")
+    record(Kind.ACCOUNT, f"Added as {role.value}", by=by, account=user)
 
 
 @transaction.atomic
-def set_suspended(user_id: int, *, suspended: bool, reason: str, by: User) -> None:
+def set_suspended(user_id: int, *, suspended: bool, reason: str, by: User) -> bool:
     user = _lock_another(user_id, by=by)
-    if user.is_active == suspended:
-        user.is_active = not suspended
-        user.save(update_fields=["is_active"])
-        _log(by, user, CHANGE, "Suspended" if suspended else "Reinstated", reason)
+    if user.is_active != suspended:
+        return False
+    user.is_active = not suspended
+    user.save(update_fields=["is_active"])
+    what = "Suspended" if suspended else "Reinstated"
+    record(Kind.ACCOUNT, _with_reason(what, reason), by=by, account=user)
+    return True
 
 
 @transaction.atomic
-def set_role(user_id: int, *, role: Role, by: User) -> None:
+def set_role(user_id: int, *, role: Role, by: User) -> bool:
     user = _lock_another(user_id, by=by)
     before = User.objects.values_list(role_of_user(), flat=True).get(pk=user_id)
-    if before != role:
-        _give_role(user, role)
-        _log(by, user, CHANGE, f"Changed from {before} to {role.value}")
+    if before == role:
+        return False
+    _give_role(user, role)
+    if role == Role.PLAYER:
+        end_auditor_tokens(user)
+    record(Kind.ACCOUNT, f"Changed from {before} to {role.value}", by=by, account=user)
+    return True
 
 
 @transaction.atomic
@@ -48,28 +58,38 @@ def set_password(user_id: int, *, password: str, by: User) -> None:
     user = _lock_another(user_id, by=by)
     user.set_password(password)
     user.save(update_fields=["password"])
-    _log(by, user, CHANGE, "Given a new password")
+    record(Kind.ACCOUNT, "Given a new password", by=by, account=user)
 
 
 @transaction.atomic
-def pause(game: Game, *, reason: str, by: User) -> None:
-    paused, is_new = PausedGame.objects.get_or_create(game=game.id)
+def pause(game: Game, *, reason: str, by: User) -> bool:
+    _, is_new = PausedGame.objects.get_or_create(game=game.id)
     if is_new:
-        _log(by, paused, ADDITION, "Paused", reason)
+        record(Kind.GAME, _with_reason("Paused", reason), by=by, subject=game.name)
+    return is_new
 
 
 @transaction.atomic
-def resume(game: Game, *, reason: str, by: User) -> None:
+def resume(game: Game, *, reason: str, by: User) -> bool:
     deleted, _ = PausedGame.objects.filter(game=game.id).delete()
     if deleted:
-        _log(by, PausedGame(game=game.id), DELETION, "Resumed", reason)
+        record(Kind.GAME, _with_reason("Resumed", reason), by=by, subject=game.name)
+    return bool(deleted)
+
+
+def start_audit(*, by: User) -> AuditRun:
+    return start_or_join_audit(by=by)[0]
 
 
 @transaction.atomic
-def start_audit(*, by: User) -> AuditRun:
+def start_or_join_audit(*, by: User) -> tuple[AuditRun, bool]:
+    """The run, and whether it is new. The lock makes two presses of one button take turns."""
+    User.objects.select_for_update(no_key=True).get(pk=by.pk)
+    if running := AuditRun.objects.filter(finished_at=None, scope=AuditRun.Scope.FULL).first():
+        return running, False
     run = request_audit()
-    _log(by, run, ADDITION, "Requested")
-    return run
+    record(Kind.AUDIT, "Requested", by=by, subject=str(run))
+    return run, True
 
 
 def _lock_another(user_id: int, *, by: User) -> User:
@@ -88,13 +108,5 @@ def _give_role(user: User, role: Role) -> None:
     user.groups.set(Group.objects.filter(name=AUDITOR_GROUP) if role == Role.AUDITOR else [])
 
 
-def _log(by: User, subject: Model, flag: int, what: str, reason: str = "") -> None:
-    LogEntry.objects.create(
-        user=by,
-        content_type=ContentType.objects.get_for_model(subject),
-        object_id=str(subject.pk),
-        # A name kept here would outlive the closing of its account.
-        object_repr=f"Account {subject.pk}" if isinstance(subject, User) else str(subject),
-        action_flag=flag,
-        change_message=f"{what}: {reason}" if reason else what,
-    )
+def _with_reason(what: str, reason: str) -> str:
+    return f"{what}: {reason}" if reason else what

@@ -9,7 +9,8 @@ from django.forms import model_to_dict
 
 from mines_project.audit.models import AuditRun, DailyTotal
 from mines_project.audit.selectors import last_finished_run, unfinished_run
-from mines_project.backoffice.audits import findings_of, progress_text
+from mines_project.backoffice.audits import progress_text
+from mines_project.backoffice.findings import findings_of
 from mines_project.backoffice.rounds import largest_wins
 from mines_project.lib.charts import Band, Bars, Chart, Line, chart
 from rounds.games import GAMES, Game

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 
-from mines_project.backoffice.search import Subject, find_subject
-
-_YEARS = range(1970, 3000)
+from mines_project.backoffice.moments import MomentField, start_of
+from mines_project.backoffice.search import Search, search_for
 
 
 @dataclass(frozen=True)
@@ -41,11 +40,6 @@ class Period:
         return {lookup: moment for lookup, moment in ends.items() if moment}
 
 
-def check_year(value: date) -> None:
-    if value.year not in _YEARS:
-        raise ValidationError(f"Choose a year from {_YEARS[0]} to {_YEARS[-1]}.")
-
-
 class Filters(forms.Form):
     def __init__(
         self, data: Any, *, search_hint: str, choices: Iterable[Choice], dated: bool
@@ -59,20 +53,23 @@ class Filters(forms.Form):
             labels = [(value, label) for value, (label, _) in choice.options.items()]
             self.fields[choice.name] = forms.ChoiceField(choices=[("", "Any"), *labels])
         if dated:
-            self.fields |= {"since": _day("From (UTC)"), "until": _day("To (UTC)")}
+            self.fields |= {"since": MomentField(label="From"), "until": MomentField(label="To")}
         self.order_fields(["q"])
         for field in self.fields.values():
             field.required = False
 
     def clean(self) -> None:
-        if unknown := sorted(self.data.keys() - self.fields.keys() - {"after"}):
+        times = {f"{name}_time" for name in ("since", "until") if name in self.fields}
+        if unknown := sorted(self.data.keys() - self.fields.keys() - times - {"after"}):
             known = ", ".join(self.fields) or "none"
             raise ValidationError(
                 f"There is no filter “{unknown[0][:60]}”. This list has: {known}."
             )
         first, last = self.period.first, self.period.last
         if first and last and first > last:
-            raise ValidationError({"until": "The last day is before the first."})
+            timed = any(isinstance(self.cleaned_data[end], datetime) for end in ("since", "until"))
+            message = "The last day is before the first."
+            raise ValidationError({"until": "Choose a time after “From”." if timed else message})
 
     @property
     def text(self) -> str:
@@ -80,14 +77,14 @@ class Filters(forms.Form):
 
     @property
     def period(self) -> Period:
+        """A last day is included whole. A time of day is where the period stops, as in a report."""
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
-        return Period(
-            since and datetime.combine(since, time.min, UTC),
-            until and datetime.combine(until, time.max, UTC),
-        )
+        if until and not isinstance(until, datetime):
+            until += timedelta(days=1)
+        return Period(since and start_of(since), until and start_of(until) - timedelta.resolution)
 
-    def subject(self) -> Subject | None:
-        return find_subject(self.text) if self.text else None
+    def search(self) -> Search:
+        return search_for(self.text)
 
     def conditions(self) -> list[Q]:
         chosen = ((each.options, self.cleaned_data[each.name]) for each in self.choices)
@@ -103,20 +100,8 @@ class FindingFilters(Filters):
 
 
 class MomentForm(forms.Form):
-    at = forms.DateTimeField(
-        label="Balance as of (UTC)",
+    at = MomentField(
+        label="Balance as of",
         required=False,
-        validators=[check_year],
-        widget=forms.DateTimeInput({"type": "datetime-local", "step": "1"}),
         error_messages={"invalid": "Write a moment as 2026-03-31 18:30:00."},
-    )
-
-
-def _day(label: str) -> forms.DateField:
-    return forms.DateField(
-        label=label,
-        input_formats=["%Y-%m-%d"],
-        validators=[check_year],
-        widget=forms.DateInput({"type": "date"}),
-        error_messages={"invalid": "Write a real date, as 2026-03-31."},
     )

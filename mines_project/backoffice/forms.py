@@ -11,6 +11,10 @@ class ReasonForm(forms.Form):
     reason = forms.CharField(label="Reason, for the log", max_length=200, required=False)
 
 
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What it is for", max_length=60, required=False)
+
+
 class RoleForm(forms.Form):
     role = forms.TypedChoiceField(
         choices=Role.choices,
@@ -27,3 +31,9 @@ class NewUserForm(BaseUserCreationForm[User]):
         fields = ["username", "email", "role"]
         field_classes = {"username": UsernameField}
         help_texts = {"email": "Optional. It is used only to reset the password."}
+
+
+def nothing_changed(state: str, reason: str = "") -> str:
+    """For a form that was sent twice, or from a page that was out of date."""
+    dropped = f" Your reason was not logged: “{reason}”" if reason else ""
+    return f"{state}, so nothing changed.{dropped}"

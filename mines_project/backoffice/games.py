@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 
 from mines_project.backoffice import actions
 from mines_project.backoffice.base import SitePage, require_operator
-from mines_project.backoffice.forms import ReasonForm
+from mines_project.backoffice.forms import ReasonForm, nothing_changed
 from rounds.games import GAMES
 from rounds.models import PausedGame
 
@@ -43,10 +43,14 @@ class GamesPage(SitePage[PausedGame]):
             messages.error(request, f"There is no game “{game_id[:60]}”.")
         elif not form.is_valid():
             messages.error(request, f"The reason was not accepted. {form.errors['reason'][0]}")
-        elif paused:
-            actions.pause(game, reason=form.cleaned_data["reason"], by=operator)
-            messages.success(request, f"{game.name} is paused. Open rounds may finish.")
         else:
-            actions.resume(game, reason=form.cleaned_data["reason"], by=operator)
-            messages.success(request, f"{game.name} can be played again.")
+            reason = form.cleaned_data["reason"]
+            switch = actions.pause if paused else actions.resume
+            if not switch(game, reason=reason, by=operator):
+                state = f"{game.name} was already {'paused' if paused else 'open for play'}"
+                messages.warning(request, nothing_changed(state, reason))
+            elif paused:
+                messages.success(request, f"{game.name} is paused. Open rounds may finish.")
+            else:
+                messages.success(request, f"{game.name} can be played again.")
         return redirect(self.list_url)

@@ -1,69 +1,93 @@
 from typing import Any
 
-from django.contrib.admin.models import LogEntry
-from django.contrib.contenttypes.models import ContentType
-from django.db.models import BigIntegerField, Case, OuterRef, Q, QuerySet, Subquery, When
-from django.db.models.functions import Cast
+from django.db.models import Q, QuerySet
+from django.db.models.lookups import Contains
 from django.http import HttpRequest
+from django.utils.html import format_html_join
 
-from mines_project.accounts.models import User
+from mines_project.accounts.models import User, fold_name
 from mines_project.backoffice.base import RecordsPage
-from mines_project.backoffice.columns import Column, Table, link, name_of, page_url
-from mines_project.backoffice.filters import Period
-from mines_project.backoffice.search import Subject
+from mines_project.backoffice.columns import (
+    Column,
+    Table,
+    account_link,
+    code,
+    link,
+    name_of,
+    page_url,
+)
+from mines_project.backoffice.damage import despite_damage
+from mines_project.backoffice.filters import Choice, Filters
+from mines_project.backoffice.search import Search
 from mines_project.lib.paging import Selection
+from mines_project.stafflog.models import Kind, StaffAct, kind_choices
 
 
-def _subject(action: Any) -> str:
-    if action.account is None:
-        return str(action.object_repr)
-    return link(page_url("accounts_user", action.object_id), action.account)
+def _by(act: Any) -> str | None:
+    if act.actor_id is None and act.kind != Kind.SIGN_IN_FAILED:
+        return "A command"
+    return account_link(act.actor_id, act.actor_name)
 
 
-class LogPage(RecordsPage[LogEntry]):
-    section, title = "Operations", "Log of acts"
-    summary = "Everything done through the admin, and who did it."
-    columns = (
-        Column(
-            "Act", lambda action: link(page_url("admin_logentry", action.pk), f"#{action.pk:,}")
-        ),
-        Column("Time (UTC)", lambda action: action.action_time),
-        Column(
-            "By", lambda action: link(page_url("accounts_user", action.user_id), action.by), "name"
-        ),
-        Column("Concerning", _subject, "name"),
-        Column("What", lambda action: action.change_message, "prose"),
+def _concerning(act: Any) -> str:
+    parts = (account_link(act.account_id, act.account_name), act.subject)
+    return format_html_join(", ", "{}", ([part] for part in parts if part))
+
+
+_ACT = Column("Act", lambda act: link(page_url("stafflog_staffact", act.pk), f"#{act.pk:,}"))
+_TIME = Column("Time", lambda act: act.at)
+_BY = Column("By", _by, "name")
+_WHAT = Column("What", lambda act: act.message, "prose")
+
+
+class LogPage(RecordsPage[StaffAct]):
+    section, title = "Operations", "Staff log"
+    summary = "What staff did, and who did it. It is a hash chain, which every audit checks."
+    address = "admin/logentry/"  # Where the first release had its log, with these CSV columns.
+    columns = (_ACT, _TIME, _BY, Column("Concerning", _concerning, "name"), _WHAT)
+    facts = (
+        *columns[1:],
+        Column("Kind", lambda act: act.get_kind_display()),
+        Column("Hash", lambda act: code(act.hash)),
     )
-    facts = columns[1:]
-    exported = ("id", "action_time", "by", "object_repr", "account", "change_message")
-    search_hint = "The name of an operator or a player"
-    dated_by = "action_time"
+    exported = ("id",)
+    computed = {
+        "action_time": lambda act: act.at,
+        "by": lambda act: act.actor_name,
+        "object_repr": lambda act: act.subject or (act.account_id and f"Account {act.account_id}"),
+        "account": lambda act: act.account_name,
+        "change_message": lambda act: act.message,
+        "kind": lambda act: act.kind,
+        "hash": lambda act: act.hash,
+    }
+    choices = (Choice.of_field("kind", kind_choices()),)
+    search_hint = "A name, a game or any words"
+    dated_by = "at"
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[LogEntry]:
-        return _named_actions()
+    def get_queryset(self, request: HttpRequest) -> QuerySet[StaffAct]:
+        return with_names(StaffAct.objects.all())
 
-    def select_for(self, newest: Selection, subject: Subject, period: Period) -> Selection:
-        involved = Q(user_id=subject.wallet_id) | _concerning(subject.wallet_id)
-        return self.filter_by_date(newest.filtered_unindexed(involved), period)
+    def select_matching(self, newest: Selection, filters: Filters, search: Search) -> Selection:
+        selection, text = self.select_all(newest, filters), filters.text
+        if not text:
+            return selection
+        matches = Q(subject__icontains=text) | Q(message__icontains=text)
+        for account in ("actor_id", "account_id"):
+            if search.subject:
+                matches |= Q((account, search.subject.wallet_id))
+            else:
+                matches |= Q(Contains(name_of(account, "folded_name"), fold_name(text)))
+        return selection.filtered_unindexed(matches)
 
-    def heading(self, row: LogEntry) -> str:
+    def heading(self, row: StaffAct) -> str:
         return f"Act {row.pk:,}"
 
 
 def actions_concerning(user: User, count: int) -> Table:
-    page = Selection(_named_actions()).filtered_unindexed(_concerning(user.pk)).page(count)
-    return Table.of([each for each in LogPage.columns if each.show is not _subject], page.rows)
+    acts = despite_damage(with_names(StaffAct.objects.filter(account=user)))
+    return Table.of((_ACT, _TIME, _BY, _WHAT), acts.order_by("-pk")[:count])
 
 
-def _concerning(user_id: int) -> Q:
-    return Q(content_type=ContentType.objects.get_for_model(User), object_id=str(user_id))
-
-
-def _named_actions() -> QuerySet[LogEntry]:
-    """With today's names. The log keeps only ids, so a closed account stays anonymous."""
-    account = User.objects.filter(pk=Cast(OuterRef("object_id"), BigIntegerField()))
-    of_an_account = Q(content_type=ContentType.objects.get_for_model(User))
-    return LogEntry.objects.annotate(
-        by=name_of("user_id"),
-        account=Case(When(of_an_account, then=Subquery(account.values("username")))),
-    )
+def with_names(acts: QuerySet[StaffAct]) -> QuerySet[StaffAct]:
+    """Today's names. The log keeps only ids, so a closed account stays anonymous."""
+    return acts.annotate(actor_name=name_of("actor_id"), account_name=name_of("account_id"))

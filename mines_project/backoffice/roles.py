@@ -13,9 +13,10 @@ AUDITOR_GROUP = "Auditor"
 
 _AUDITORS_SEE = {
     "accounts": ["user"],
-    "admin": ["logentry"],
     "audit": ["auditrun", "finding"],
+    "backoffice": ["auditortoken"],
     "rounds": ["round", "seedpair", "supporttable", "pausedgame"],
+    "stafflog": ["staffact"],
     "wallets": ["wallet", "ledgerentry"],
 }
 

@@ -1,11 +1,11 @@
 from dataclasses import replace
 from typing import Any
 
-from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import F, Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import URLPattern
+from django.utils.html import format_html
 
-from mines_project.audit.recheck import check_round
 from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
     PLAYER,
@@ -15,45 +15,64 @@ from mines_project.backoffice.columns import (
     code,
     facts_of,
     name_of,
-    net,
     number,
     round_link,
+    uuid_of,
 )
+from mines_project.backoffice.damage import despite_damage
 from mines_project.backoffice.filters import Choice, Filters, Period
+from mines_project.backoffice.findings import findings_on_row, open_findings
 from mines_project.backoffice.ledger_time import sequences_in
+from mines_project.backoffice.round_check import examine
+from mines_project.backoffice.round_exports import (
+    PICK_COLUMNS,
+    expected_return_of,
+    multiplier_of,
+    net_of,
+    pick_rows,
+)
 from mines_project.backoffice.search import Subject
 from mines_project.backoffice.seed_pairs import SEED_FACTS, public_pairs
 from mines_project.backoffice.wallets import LEDGER_COLUMNS
 from mines_project.lib.paging import Selection
 from rounds.games import EVERY_STAKE, Status
+from rounds.games.display import two_decimals
 from rounds.models import Round, game_choices
-from rounds.replay import replay
 from rounds.templatetags.odds import times
 from wallets.models import LedgerEntry, of_round
-from wallets.rules import parse_exact
+from wallets.templatetags.coins import tone
 
-_IS_A_WIN = Q(credit__gt=F("stake"))
+# Only these wins are indexed. One of less than a coin is never among the largest.
+_PAID_MORE_THAN_STAKED = Q(credit__gt=F("stake"))
 
 
 def _status(round: Round) -> str:
     if round.is_open:
         return badge("open", "open")
-    won = (round.credit or 0) > round.stake
-    return badge(round.status, "gain" if won else "" if round.credit else "loss")
+    net = net_of(round) or 0
+    return badge(round.status, "gain" if net > 0 else "loss" if net == -round.stake else "")
 
 
 def _multiplier(round: Round) -> str | None:
-    return times(parse_exact(round.gross) / round.stake) if round.gross else None
+    multiplier = multiplier_of(round)
+    return None if multiplier is None else times(multiplier)
+
+
+def _net(round: Round) -> str | None:
+    if (net := net_of(round)) is None:
+        return None
+    shown = f"{'+' if net > 0 else ''}{two_decimals(net)}"
+    return format_html('<span class="{}">{}</span>', tone(float(net)), shown)
 
 
 _ROUND = Column("Round", lambda round: round_link(round.id))
-_STARTED = Column("Started (UTC)", lambda round: round.started_at)
+_STARTED = Column("Started", lambda round: round.started_at)
 _GAME = Column("Game", lambda round: round.get_game_display())
 _MINES = number("Mines", lambda round: round.mines)
 _STAKE = number("Stake", lambda round: round.stake)
 _MULTIPLIER = number("Multiplier", _multiplier)
 _CREDIT = number("Credit", lambda round: round.credit)
-_NET = number("Net", lambda r: None if r.credit is None else net(r.credit - r.stake))
+_NET = number("Net", _net)
 _STATUS = Column("Status", _status)
 
 
@@ -68,14 +87,22 @@ class RoundsPage(RecordsPage[Round]):
         _MINES,
         _STAKE,
         number("Payout cap", lambda round: round.payout_cap),
+        _NET,
         _STARTED,
-        Column("Ended (UTC)", lambda round: round.ended_at),
+        Column("Ended", lambda round: round.ended_at),
         Column("Id", lambda round: code(round.id)),
     )
     exported = (
         *("id", "player", "started_at", "ended_at", "game", "rules_version", "mines", "stake"),
         *("payout_cap", "status", "picks", "board", "gross", "credit", "sequence", "nonce"),
     )
+    computed = {
+        "multiplier": multiplier_of,
+        "net": net_of,
+        "expected_return": expected_return_of,
+        "wallet": lambda round: round.wallet_uuid,
+    }
+    player_field = "wallet_id"
     choices = (
         Choice.of_field("game", game_choices()),
         Choice.of_field(
@@ -84,6 +111,7 @@ class RoundsPage(RecordsPage[Round]):
         Choice.of_field("stake", [(stake, stake) for stake in EVERY_STAKE]),
     )
     dated_by = "started_at"
+    list_template = "backoffice/rounds.html"
     row_template = "backoffice/round.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Round]:
@@ -106,30 +134,34 @@ class RoundsPage(RecordsPage[Round]):
         played = replace(newest, key=("sequence",)).filtered(wallet_id=subject.wallet_id)
         return played.between(*sequences_in(subject.wallet_id, period))
 
+    def get_urls(self) -> list[URLPattern]:
+        return [self.route("picks/", self.picks_view, scope="exports"), *super().get_urls()]
+
+    def picks_view(self, request: HttpRequest) -> HttpResponseBase:
+        return self.export(request, "Picks", PICK_COLUMNS, pick_rows)
+
     def heading(self, row: Round) -> str:
         return f"Round {str(row.id)[:8]}"
 
     def describe(self, request: HttpRequest, row: Round) -> dict[str, Any]:
         entries = LedgerEntry.objects.filter(of_round(row.id)).order_by("sequence")
-        pair = public_pairs().filter(pk=row.seed_pair_id).first()
-        context = {
-            "check": check_round(row),
-            "entries": Table.of(LEDGER_COLUMNS, entries),
+        pair = despite_damage(public_pairs()).filter(pk=row.seed_pair_id).first()
+        findings = findings_on_row(row.wallet_id, round=row.id)
+        stored = ("picks", "board", "gross", "credit")
+        return findings | {
+            "check": examine(row, trust_wallet=not open_findings(row.wallet_id)),
+            "stored": [(name.title(), getattr(row, name)) for name in stored],
+            "entries": Table.of(LEDGER_COLUMNS, despite_damage(entries)),
             "seeds": pair and [*facts_of(SEED_FACTS, pair), ("Nonce", row.nonce)],
         }
-        try:
-            return context | {"replay": replay(row)}
-        except (ValueError, TypeError, LookupError, ObjectDoesNotExist):
-            stored = [
-                (name.title(), getattr(row, name)) for name in ("picks", "board", "gross", "credit")
-            ]
-            return context | {"stored": stored}
 
 
 def largest_wins(count: int) -> Table:
-    wins = _named_rounds().filter(_IS_A_WIN).order_by("-credit")[:count]
+    wins = (
+        despite_damage(_named_rounds()).filter(_PAID_MORE_THAN_STAKED).order_by("-credit")[:count]
+    )
     return Table.of((_ROUND, PLAYER, _STARTED, _GAME, _MINES, _STAKE, _MULTIPLIER, _CREDIT), wins)
 
 
 def _named_rounds() -> QuerySet[Round]:
-    return Round.objects.annotate(player=name_of("wallet_id"))
+    return Round.objects.annotate(player=name_of("wallet_id"), wallet_uuid=uuid_of("wallet_id"))

@@ -1,16 +1,17 @@
-"""What a search box's text names. Each look-up is indexed, and of something public."""
+"""What a search box's text names. Each look-up is of something public."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from mines_project.accounts.models import User, fold_name
 from rounds.models import Round, SeedPair
 from wallets.models import Wallet
 
+MOST_NAMES = 12
 _UUID_DIGITS, _COMMITMENT_DIGITS = 32, 64
 
 # Tables show the first eight digits of an id or a commitment.
@@ -23,6 +24,38 @@ class Subject(NamedTuple):
     wallet_id: int
     pair_id: int | None = None
     round_id: UUID | None = None
+
+
+class Search(NamedTuple):
+    subject: Subject | None = None
+    other_names: Sequence[str] = ()  # They contain the text. One over MOST_NAMES means more.
+
+
+def search_for(text: str) -> Search:
+    """A part of a name stands for the player, if nobody else's name has it."""
+    if not text:
+        return Search()
+    subject = find_subject(text)
+    if subject and len(text) >= _UUID_DIGITS:
+        return Search(subject)
+    named = named_like(text).exclude(pk=subject.wallet_id) if subject else named_like(text)
+    others = dict(named.order_by("folded_name").values_list("pk", "username")[: MOST_NAMES + 1])
+    if subject is None and len(others) == 1:
+        return Search(Subject(next(iter(others))))
+    return Search(subject, list(others.values()))
+
+
+def accounts_matching(text: str, search: Search) -> Q:
+    """For a table whose key is the account's: all whom the text names, exactly or in part."""
+    exactly = Q(pk=search.subject.wallet_id) if search.subject else Q()
+    if text and (search.other_names or not exactly):
+        return exactly | Q(pk__in=named_like(text).values("pk"))
+    return exactly
+
+
+def named_like(text: str) -> QuerySet[User]:
+    """No index serves this. It reads the accounts' names, and none of their history."""
+    return User.objects.filter(folded_name__contains=fold_name(text))
 
 
 def find_subject(text: str) -> Subject | None:

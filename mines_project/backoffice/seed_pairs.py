@@ -16,6 +16,7 @@ from mines_project.backoffice.columns import (
     short,
 )
 from mines_project.backoffice.filters import Choice, Period
+from mines_project.backoffice.findings import findings_on_row
 from mines_project.backoffice.search import Subject
 from mines_project.lib.paging import Selection
 from rounds.models import SeedPair
@@ -37,7 +38,7 @@ _PAIR = Column("Seed pair", lambda p: link(page_url("rounds_seedpair", p.pk), f"
 _CLIENT_SEED = Column("Client seed", lambda pair: code(pair.client_seed), "name")
 _CHOSEN_BY = Column("Chosen by", lambda pair: pair.get_client_seed_source_display())
 _ORIGIN = Column("Origin", lambda pair: pair.get_origin_display())
-_OPENED = Column("Opened (UTC)", lambda pair: pair.created_at)
+_OPENED = Column("Opened", lambda pair: pair.created_at)
 SEED_FACTS = (
     _PAIR,
     Column("Commitment", lambda pair: code(pair.server_seed_hash)),
@@ -61,7 +62,7 @@ class SeedPairsPage(RecordsPage[SeedPair]):
         *SEED_FACTS[1:],
         Column("Next commitment", lambda pair: code(pair.next_server_seed_hash)),
         *(_ORIGIN, _OPENED),
-        Column("Retired (UTC)", lambda pair: pair.retired_at),
+        Column("Retired", lambda pair: pair.retired_at),
         Column("Opened after entry", lambda pair: pair.after_sequence),
     )
     exported = (
@@ -79,6 +80,7 @@ class SeedPairsPage(RecordsPage[SeedPair]):
         ),
         Choice.of_field("origin", SeedPair.Origin.choices),
     )
+    player_field = "wallet_id"
     dated_by = "created_at"
     row_template = "backoffice/pair.html"
 
@@ -92,7 +94,11 @@ class SeedPairsPage(RecordsPage[SeedPair]):
         return self.filter_by_date(own, period)
 
     def loose_match(self, text: str) -> Q:
-        return Q(next_server_seed_hash=text.lower()) | Q(client_seed=text)
+        by_name = super().loose_match(text)
+        return Q(by_name) | Q(next_server_seed_hash=text.lower()) | Q(client_seed=text)
+
+    def describe(self, request: HttpRequest, row: SeedPair) -> dict[str, Any]:
+        return findings_on_row(row.wallet_id, pair=row.number)
 
     def heading(self, row: Any) -> str:
         return f"Seed pair {row.number:,} of {row.player}"

@@ -1,40 +1,46 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
-from django.contrib.admin.models import LogEntry
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, include, path
 from django.utils import timezone
 
 from mines_project.accounts.models import User
 from mines_project.audit.models import AuditRun, Finding
-from mines_project.backoffice.audits import AuditRunsPage, FindingsPage
+from mines_project.backoffice.audits import AuditRunsPage
 from mines_project.backoffice.base import SitePage
 from mines_project.backoffice.dashboard import DEFAULT_PERIOD, PERIODS, dashboard
+from mines_project.backoffice.findings import FindingsPage
 from mines_project.backoffice.games import GamesPage
 from mines_project.backoffice.log import LogPage
+from mines_project.backoffice.models import AuditorToken
 from mines_project.backoffice.rounds import RoundsPage
 from mines_project.backoffice.seed_pairs import SeedPairsPage
 from mines_project.backoffice.supports import SupportTablesPage
+from mines_project.backoffice.tokens import TokensPage
 from mines_project.backoffice.users import UsersPage
 from mines_project.backoffice.wallets import EntriesPage, WalletsPage
+from mines_project.stafflog.models import StaffAct
 from rounds.models import PausedGame, Round, SeedPair, SupportTable
 from wallets.models import LedgerEntry, Wallet
 
-PAGES: dict[type[Model], type[SitePage[Any]]] = {
-    Wallet: WalletsPage,
-    LedgerEntry: EntriesPage,
-    Round: RoundsPage,
-    SeedPair: SeedPairsPage,
-    SupportTable: SupportTablesPage,
-    AuditRun: AuditRunsPage,
-    Finding: FindingsPage,
-    User: UsersPage,
-    PausedGame: GamesPage,
-    LogEntry: LogPage,
+# In the order of the menu. A page's model names the permission that it needs.
+PAGES: dict[type[SitePage[Any]], type[Model]] = {
+    WalletsPage: Wallet,
+    EntriesPage: LedgerEntry,
+    RoundsPage: Round,
+    SeedPairsPage: SeedPair,
+    SupportTablesPage: SupportTable,
+    AuditRunsPage: AuditRun,
+    FindingsPage: Finding,
+    TokensPage: AuditorToken,
+    UsersPage: User,
+    GamesPage: PausedGame,
+    LogPage: StaffAct,
 }
 
 # The first two look rows up in any table that the address names. Passwords are changed on the
@@ -43,21 +49,32 @@ _UNWANTED_VIEWS = ("autocomplete", "view_on_site", "password_change", "password_
 
 
 class AuditorsSite(admin.AdminSite):
-    site_header = site_title = "Mines admin"
     login_template = "backoffice/login.html"
 
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)
-        for model, page in PAGES.items():
-            self.register(model, page)
+        self.pages = {page: page(model, self) for page, model in PAGES.items()}
+        for page, model in PAGES.items():
+            if not page.address:  # Registering gives a page Django's address for its model.
+                self.register(model, page)
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        urls = super().get_urls()
-        return [url for url in urls if getattr(url, "name", None) not in _UNWANTED_VIEWS]
+        pages = self.pages.values()
+        own: list[URLPattern | URLResolver] = [
+            path(page.address, include(page.urls)) for page in pages if page.address
+        ]
+        return own + [
+            url for url in super().get_urls() if getattr(url, "name", None) not in _UNWANTED_VIEWS
+        ]
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        menu = [page for page in self._registry.values() if page.has_view_permission(request)]
-        return {"site_title": self.site_title, "menu": menu}
+        menu = [page for page in self.pages.values() if page.has_view_permission(request)]
+        return {
+            "site_title": f"{settings.MINES_SITE_NAME} admin",
+            "zone": settings.MINES_TIME_ZONE,
+            "menu": menu,
+            "section": None,
+        }
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         if not request.user.has_perms(["audit.view_auditrun", "rounds.view_round"]):

@@ -10,14 +10,21 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
 
-from mines_project.accounts.models import NAME_TAKEN, User, fold_name
+from mines_project.accounts.models import NAME_TAKEN, User
 from mines_project.backoffice import actions
-from mines_project.backoffice.base import RecordsPage, require_operator, signed_in
+from mines_project.backoffice.base import RecordsPage, kept_filters, require_operator, signed_in
 from mines_project.backoffice.columns import Column, badge, link, page_url
-from mines_project.backoffice.filters import Choice
-from mines_project.backoffice.forms import NewUserForm, ReasonForm, RoleForm
+from mines_project.backoffice.filters import Choice, Filters
+from mines_project.backoffice.findings import findings_table, open_findings
+from mines_project.backoffice.forms import NewUserForm, ReasonForm, RoleForm, nothing_changed
 from mines_project.backoffice.log import actions_concerning
 from mines_project.backoffice.roles import Role, role_of_user
+from mines_project.backoffice.search import Search, accounts_matching
+from mines_project.lib.paging import Selection
+
+
+class _Unchanged(Exception):
+    """Somebody had done it already."""
 
 
 def _state(user: User) -> str:
@@ -33,13 +40,13 @@ class UsersPage(RecordsPage[User]):
         Column("Name", lambda u: link(page_url("accounts_user", u.pk), u.username), "name"),
         Column("State", _state),
         Column("Role", lambda user: Role(user.role).label),
-        Column("Joined (UTC)", lambda user: user.date_joined),
-        Column("Last sign-in (UTC)", lambda user: user.last_login),
+        Column("Joined", lambda user: user.date_joined),
+        Column("Last sign-in", lambda user: user.last_login),
         Column("Wallet", lambda user: link(page_url("wallets_wallet", user.pk), "Wallet")),
     )
     facts = (
         *columns[1:5],
-        Column("Closed (UTC)", lambda user: user.closed_at),
+        Column("Closed", lambda user: user.closed_at),
         Column("Leaderboard", lambda user: "Yes" if user.on_leaderboard else "No"),
     )
     exported = ("id", "username", "role", "is_active", "date_joined", "last_login", "closed_at")
@@ -62,13 +69,14 @@ class UsersPage(RecordsPage[User]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return User.objects.defer("password").annotate(role=role_of_user())
 
-    def loose_match(self, text: str) -> Q:
-        return Q(folded_name__contains=fold_name(text))
+    def select_matching(self, newest: Selection, filters: Filters, search: Search) -> Selection:
+        return self.select_all(newest.filtered(accounts_matching(filters.text, search)), filters)
 
     def describe(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         viewer = signed_in(request)
         return {
             "actions": actions_concerning(row, 10),
+            "findings": findings_table(open_findings(row.pk)),
             "can_act": viewer.is_superuser and viewer != row and not row.closed_at,
             "reason_form": ReasonForm(label_suffix=""),
             "role_form": RoleForm(initial={"role": row.role}, label_suffix=""),
@@ -99,21 +107,24 @@ class UsersPage(RecordsPage[User]):
 
     def suspend_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         def suspend(user: User, by: User, data: dict[str, Any]) -> str:
-            actions.set_suspended(user.pk, suspended=True, reason=data["reason"], by=by)
+            if not actions.set_suspended(user.pk, suspended=True, reason=data["reason"], by=by):
+                raise _Unchanged(nothing_changed(f"{user} was already suspended", data["reason"]))
             return f"{user} is suspended, and can neither sign in nor play."
 
         return self._act(request, object_id, "Suspend", ReasonForm, suspend)
 
     def reinstate_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         def reinstate(user: User, by: User, data: dict[str, Any]) -> str:
-            actions.set_suspended(user.pk, suspended=False, reason=data["reason"], by=by)
+            if not actions.set_suspended(user.pk, suspended=False, reason=data["reason"], by=by):
+                raise _Unchanged(nothing_changed(f"{user} was already active", data["reason"]))
             return f"{user} can play again."
 
         return self._act(request, object_id, "Reinstate", ReasonForm, reinstate)
 
     def role_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         def give_role(user: User, by: User, data: dict[str, Any]) -> str:
-            actions.set_role(user.pk, role=data["role"], by=by)
+            if not actions.set_role(user.pk, role=data["role"], by=by):
+                raise _Unchanged(nothing_changed(f"{user} already had that role"))
             return f"The role of {user} is now {data['role'].value}."
 
         return self._act(request, object_id, "Change the role of", RoleForm, give_role)
@@ -144,7 +155,9 @@ class UsersPage(RecordsPage[User]):
             messages.success(request, perform(user, operator, form.cleaned_data))
         except actions.ActionRefused as refusal:
             messages.error(request, str(refusal))
-        return redirect(page_url("accounts_user", user.pk))
+        except _Unchanged as notice:
+            messages.warning(request, str(notice))
+        return redirect(page_url("accounts_user", user.pk) + kept_filters(request))
 
 
 def _posted(request: HttpRequest) -> Any:

@@ -1,13 +1,11 @@
 from dataclasses import replace
 from typing import Any
 
+from django.db import DataError
 from django.db.models import F, Q, QuerySet
-from django.db.models.lookups import Contains
 from django.http import HttpRequest
 
-from mines_project.accounts.models import fold_name
 from mines_project.audit.selectors import chain_state
-from mines_project.backoffice.audits import FindingsPage
 from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
     PLAYER,
@@ -22,10 +20,15 @@ from mines_project.backoffice.columns import (
     page_url,
     round_link,
     short,
+    uuid_of,
 )
+from mines_project.backoffice.damage import DAMAGE, despite_damage
 from mines_project.backoffice.filters import Choice, Filters, MomentForm, Period
+from mines_project.backoffice.findings import findings_on_row, findings_table, open_findings
 from mines_project.backoffice.ledger_time import sequence_at, sequences_in
-from mines_project.backoffice.search import Subject
+from mines_project.backoffice.moments import start_of
+from mines_project.backoffice.search import Search, Subject, accounts_matching
+from mines_project.lib.charts import Chart
 from mines_project.lib.paging import Selection
 from mines_project.lib.text import timestamp
 from rounds.models import SeedPair
@@ -38,7 +41,7 @@ _LEDGER_ROWS = 15
 
 LEDGER_COLUMNS = (
     Column("Entry", lambda e: link(page_url("wallets_ledgerentry", e.pk), f"#{e.sequence:,}")),
-    Column("Time (UTC)", lambda entry: entry.created_at),
+    Column("Time", lambda entry: entry.created_at),
     Column("Kind", lambda entry: badge(entry.kind)),
     number("Amount", lambda entry: net(entry.amount)),
     number("Balance", lambda entry: entry.balance),
@@ -53,7 +56,8 @@ class EntriesPage(RecordsPage[LedgerEntry]):
     columns = (LEDGER_COLUMNS[0], PLAYER, *LEDGER_COLUMNS[1:])
     facts = (
         PLAYER,
-        Column("Time", lambda entry: timestamp(entry.created_at)),
+        LEDGER_COLUMNS[1],
+        Column("Time as hashed", lambda entry: code(timestamp(entry.created_at))),
         *LEDGER_COLUMNS[2:6],
         Column("Exact gross return", lambda entry: entry.gross),
         Column("Hash of the round's details", lambda entry: code(entry.details_hash)),
@@ -63,12 +67,16 @@ class EntriesPage(RecordsPage[LedgerEntry]):
         *("player", "sequence", "created_at", "kind", "amount", "balance"),
         *("gross", "round", "details_hash", "hash"),
     )
+    computed = {"wallet": lambda entry: entry.wallet_uuid}
+    player_field = "wallet_id"
     choices = (Choice.of_field("kind", [(kind.value, kind.value) for kind in Kind]),)
     dated_by = "created_at"
     row_template = "backoffice/entry.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LedgerEntry]:
-        return LedgerEntry.objects.annotate(player=name_of("wallet_id"))
+        return LedgerEntry.objects.annotate(
+            player=name_of("wallet_id"), wallet_uuid=uuid_of("wallet_id")
+        )
 
     def select_all(self, newest: Selection, filters: Filters) -> Selection:
         by_time = replace(newest, key=("created_at", "pk"))
@@ -87,7 +95,8 @@ class EntriesPage(RecordsPage[LedgerEntry]):
         return f"Entry {row.sequence:,}"
 
     def describe(self, request: HttpRequest, row: LedgerEntry) -> dict[str, Any]:
-        return {"ledger": _ledger(row.wallet_id, up_to=row.sequence + 2, rows=5)}
+        ledger = _ledger(row.wallet_id, up_to=row.sequence + 2, rows=5)
+        return {"ledger": ledger} | findings_on_row(row.wallet_id, sequence=row.sequence)
 
 
 class WalletsPage(RecordsPage[Wallet]):
@@ -99,7 +108,7 @@ class WalletsPage(RecordsPage[Wallet]):
         number("In play", lambda wallet: wallet.in_play),
         number("Carry", lambda wallet: decimals(wallet.exact_carry)),
         number("Entries", lambda wallet: wallet.sequence),
-        Column("Last entry (UTC)", lambda wallet: wallet.updated_at),
+        Column("Last entry", lambda wallet: wallet.updated_at),
         Column("Head", lambda wallet: short(wallet.hash)),
     )
     facts = columns[1:5]
@@ -120,32 +129,39 @@ class WalletsPage(RecordsPage[Wallet]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Wallet]:
         return Wallet.objects.annotate(player=name_of("pk"), wallet_id=F("pk"))
 
-    def loose_match(self, text: str) -> Q:
-        return Q(Contains(name_of("pk", "folded_name"), fold_name(text)))
+    def select_matching(self, newest: Selection, filters: Filters, search: Search) -> Selection:
+        return self.select_all(newest.filtered(accounts_matching(filters.text, search)), filters)
 
     def heading(self, row: Any) -> str:
         return f"Wallet of {row.player}"
 
     def describe(self, request: HttpRequest, row: Wallet) -> dict[str, Any]:
         form = MomentForm(request.GET, label_suffix="")
-        moment = form.cleaned_data["at"] if form.is_valid() else None
+        typed = form.cleaned_data["at"] if form.is_valid() else None
+        moment = typed and start_of(typed)
         up_to = sequence_at(row, moment) if moment else row.sequence
-        chain = chain_state(row)
         return {
-            "chart": balance_chart(row) if row.sequence > 0 else None,
-            "chain": chain,
-            "findings": Table.of(FindingsPage.columns_of_one_player, chain.findings),
+            "chart": _chart(row),
+            "chain": chain_state(row),
+            "findings": findings_table(open_findings(row.pk)),
             "moment_form": form,
             "moment": moment,
-            "entry_then": moment and row.entries.filter(sequence=up_to).first(),
+            "entry_then": moment and despite_damage(row.entries.filter(sequence=up_to)).first(),
             "ledger": _ledger(row.pk, up_to=up_to, rows=_LEDGER_ROWS),
             "status": 200 if form.is_valid() else 400,
         }
 
 
+def _chart(wallet: Wallet) -> Chart | None:
+    try:
+        return balance_chart(wallet) if wallet.sequence > 0 else None
+    except (*DAMAGE, DataError):
+        return None
+
+
 def _ledger(wallet_id: int, *, up_to: int, rows: int) -> Table:
     entries = LedgerEntry.objects.filter(wallet_id=wallet_id, sequence__lte=up_to)
-    return Table.of(LEDGER_COLUMNS, entries.order_by("-sequence")[:rows])
+    return Table.of(LEDGER_COLUMNS, despite_damage(entries).order_by("-sequence")[:rows])
 
 
 def _sequences_under(pair_id: int) -> tuple[int, int | None]:

@@ -49,7 +49,8 @@ class Selection:
         ceilings = [each for each in (self.most, most) if each is not None]
         return replace(self, least=max(floors, default=None), most=min(ceilings, default=None))
 
-    def page(self, size: int, *, after: Place | None = None) -> Page:
+    def page(self, size: int, *, after: Place | None = None, inclusive: bool = False) -> Page:
+        """The rows beyond `after`, and with `inclusive` the row at that place too."""
         # SQLite seeks by one bound at each end, so each query is given only the tightest.
         floor = Q() if self.least is None else Q((f"{self.key[0]}__gte", self.least))
         ceiling = Q() if self.most is None else Q((f"{self.key[0]}__lte", self.most))
@@ -59,7 +60,7 @@ class Selection:
         if after is None:
             rows = rows.filter(start)
         else:
-            rows = rows.filter(self._beyond(after, onwards, inclusive=False), _unindexed(start))
+            rows = rows.filter(self._beyond(after, onwards, inclusive=inclusive), _unindexed(start))
         edge = None
         if self.unindexed_filter:
             edge = next(iter(rows.filter(end).values_list(*self.key)[WINDOW - 1 : WINDOW]), None)

@@ -6,15 +6,17 @@ import io
 import re
 from urllib.parse import urldefrag, urljoin
 
+from django.urls import reverse
+
 from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.site import PAGES
 
 
 def address(model):
-    return f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
 
 
-RECORDS = [model for model, page in PAGES.items() if issubclass(page, RecordsPage)]
+RECORDS = [model for page, model in PAGES.items() if issubclass(page, RecordsPage)]
 LISTS = [address(model) for model in RECORDS]
 
 
@@ -50,7 +52,7 @@ def pages(client, list_url, **filters):
 
 def listed(client, list_url, **filters):
     """The key of each row, from the link in its first cell, over all pages."""
-    first_cells = re.compile(r'<tr><td class="\w*"><a href="[^"]*/([^/]+)/change/"')
+    first_cells = re.compile(r'<tr><td class="\w*"><a href="[^"]*/([^/]+)/change/')
     return [
         pk for page in pages(client, list_url, **filters) for pk in first_cells.findall(body(page))
     ]
@@ -65,6 +67,13 @@ def crawl(client):
         response = client.get(url)
         assert response.status_code == 200, url
         found[url] = body(response)
-        links = re.findall(r'(?:href|data-url)="([^"]*)"', found[url])
+        links = re.findall(
+            r'(?:href|data-url)="([^"]*?)(?:\?_changelist_filters=[^"]*)?"', found[url]
+        )
         waiting += [urldefrag(urljoin(url, html.unescape(link))).url for link in links]
     return found
+
+
+def shown_once(response):
+    """A new token or link."""
+    return html.unescape(re.search(r'id="shown-once" readonly value="([^"]+)"', body(response))[1])

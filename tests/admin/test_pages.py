@@ -9,6 +9,7 @@ from mines_project.audit.models import AuditRun
 from mines_project.audit.runs import audit_now
 from mines_project.audit.totals import refresh_daily_totals
 from mines_project.backoffice.ledger_time import sequence_at
+from mines_project.stafflog.models import StaffAct
 from tests.admin.reading import body, crawl, exported, page_of, text
 from tests.admin.test_lists import MARCH, play_at
 from tests.support.players import Player
@@ -75,6 +76,8 @@ def test_the_button_asks_for_one_audit_and_its_progress_can_be_followed(auditor)
 
     assert "Waiting for a worker" in text(response)
     run = AuditRun.objects.get()
+    assert f"{run} is already under way" in text(response)
+    assert StaffAct.objects.filter(kind="audit").count() == 1
     AuditRun.objects.update(started_at=timezone.now(), wallets_total=8, wallets_checked=2)
     progress = auditor.get(f"/admin/audit/auditrun/{run.pk}/progress/").json()
     assert progress == {"percent": 25, "text": "2 of 8 wallets checked.", "finished": False}
@@ -120,19 +123,25 @@ def test_a_tampered_round_is_named_and_breaks_no_page(auditor, player, damage):
     }
 
 
-def test_an_unreadable_value_leads_the_auditor_to_its_finding(auditor, player):
+@pytest.mark.parametrize(
+    "column",
+    ["wallets_wallet.updated_at", "rounds_round.started_at", "wallets_ledgerentry.created_at"],
+)
+def test_a_damaged_date_is_pointed_out_and_breaks_no_page(auditor, player, column):
     no_time = {"sqlite": "2026-13-45 00:00:00", "postgresql": "infinity"}[connection.vendor]
-    wallet_page, auditor.raise_request_exception = page_of(player.wallet), False
-    behind_the_back(
-        "UPDATE wallets_wallet SET updated_at = %s WHERE user_id = %s", no_time, player.id
-    )
-
-    assert "a full audit from the dashboard will name it" in text(auditor.get(wallet_page))
+    round, (table, name) = player.win(picks=2), column.split(".")
+    row = {"wallets_wallet": player.wallet, "rounds_round": round}.get(table)
+    row_page = page_of(row or player.wallet.entries.last())
+    behind_the_back(f"UPDATE {table} SET {name} = %s", no_time)
     run = audit_now()
 
-    assert "Not sound" in text(auditor.get("/admin/"))
+    found = crawl(auditor)
+
+    assert "Not sound" in found["/admin/"]
+    assert no_time in found[row_page.rsplit("/", 3)[0] + "/"]
+    assert ("Unreadable" in found["/admin/"]) == (table == "rounds_round")
     findings = exported(auditor, "/admin/audit/finding/", audit=run.pk)
-    assert {row["player"] for row in findings} == {str(player.user)}
+    assert str(player.user) in {row["player"] for row in findings}
 
 
 def test_a_wallet_shows_the_state_of_its_chain(auditor, player):

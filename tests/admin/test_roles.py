@@ -1,5 +1,5 @@
 import pytest
-from django.contrib.admin.models import LogEntry
+from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.test import Client
 from django.utils import timezone
@@ -7,6 +7,7 @@ from django.utils import timezone
 from mines_project.accounts.models import User
 from mines_project.audit.runs import audit_now
 from mines_project.backoffice.site import PAGES
+from mines_project.stafflog.models import Kind, StaffAct
 from rounds.errors import GamePaused
 from rounds.models import PausedGame
 from tests.admin.conftest import signed_in
@@ -24,15 +25,23 @@ def new_account(name, role):
 def acts(client):
     rows = reversed(exported(client, LOG))
     return [
-        (row["by"], row["account"] or row["object_repr"], row["change_message"]) for row in rows
+        (row["by"], row["account"] or row["object_repr"], row["change_message"])
+        for row in rows
+        if row["kind"] not in (Kind.SIGN_IN, Kind.EXPORT)
     ]
+
+
+def changes():
+    return StaffAct.objects.exclude(kind=Kind.SIGN_IN)
 
 
 def test_the_auditor_group_exists_and_may_view_every_page_and_no_more(auditor):
     permissions = Group.objects.get(name="Auditor").permissions.values_list("codename", flat=True)
 
-    assert sorted(permissions) == sorted(f"view_{model._meta.model_name}" for model in PAGES)
-    for url in ("/admin/", *map(address, PAGES)):
+    assert sorted(permissions) == sorted(
+        {f"view_{model._meta.model_name}" for model in PAGES.values()}
+    )
+    for url in ("/admin/", *(page.list_url for page in admin.site.pages.values())):
         assert auditor.get(url).status_code == 200
 
 
@@ -50,7 +59,7 @@ def test_an_auditor_changes_nothing(auditor, player):
         f"{GAMES}classic/delete/": {},
     }.items():
         assert auditor.post(url, data).status_code == 403, url
-    assert not LogEntry.objects.exists()
+    assert not changes().exists()
     assert "Suspend" not in text(auditor.get(page_of(player.user)))
 
 
@@ -70,7 +79,7 @@ def test_not_even_a_superuser_can_edit_or_delete_a_record(operator, player):
     operator.post(f"{USERS}{player.id}/suspend/")
     rows = [round, round.seed_pair, wallet, wallet.entries.first(), player.user]
 
-    for row in (*rows, audit_now(), LogEntry.objects.get()):
+    for row in (*rows, audit_now(), changes().get()):
         url = address(type(row))
         assert operator.post(f"{url}{row.pk}/change/", {"balance": 1}).status_code == 403
         assert operator.post(f"{url}{row.pk}/delete/", {"post": "yes"}).status_code == 403
@@ -85,8 +94,10 @@ def test_suspending_holds_at_once_and_is_logged_once(operator):
     player = Player.create("pat")
     assert player.get("wallet/").status_code == 200
 
-    for _ in range(2):
-        operator.post(f"{USERS}{player.id}/suspend/", {"reason": "Rude name"})
+    operator.post(f"{USERS}{player.id}/suspend/", {"reason": "Rude name"}, follow=True)
+    stale = text(operator.post(f"{USERS}{player.id}/suspend/", {"reason": "Spam"}, follow=True))
+    assert "already suspended, so nothing changed. Your reason was not logged: “Spam”" in stale
+    assert "can neither sign in" not in stale
     assert player.get("wallet/").status_code == 401
     assert listed(operator, USERS, standing="suspended") == [str(player.id)]
     operator.post(f"{USERS}{player.id}/reinstate/")
@@ -96,14 +107,19 @@ def test_suspending_holds_at_once_and_is_logged_once(operator):
         ("olive", "pat", "Suspended: Rude name"),
         ("olive", "pat", "Reinstated"),
     ]
-    assert len(listed(operator, LOG, q="pat")) == len(listed(operator, LOG, q="olive")) == 2
+    assert (
+        len(listed(operator, LOG, q="pat"))
+        == len(listed(operator, LOG, q="liv", kind="account"))
+        == 2
+    )
 
 
 def test_a_paused_game_starts_no_round_but_open_ones_finish(operator, player):
     round = player.reveal_safe(player.start("classic"))
 
-    for _ in range(2):
-        operator.post(f"{GAMES}add/", {"game": "classic", "reason": "Upgrade"})
+    for reason in ("Upgrade", "Bug"):
+        page = operator.post(f"{GAMES}add/", {"game": "classic", "reason": reason}, follow=True)
+    assert "already paused, so nothing changed. Your reason was not logged: “Bug”" in text(page)
     assert player.bank(round).status == "banked"
     with pytest.raises(GamePaused):
         player.start("classic")
@@ -117,6 +133,8 @@ def test_a_paused_game_starts_no_round_but_open_ones_finish(operator, player):
         ("olive", "Classic", "Paused: Upgrade"),
         ("olive", "Classic", "Resumed"),
     ]
+    assert len(listed(operator, LOG, q="classic")) == 2
+    assert len(listed(operator, LOG, q="upgr")) == 1
     assert "no game “poker”" in text(operator.post(f"{GAMES}add/", {"game": "poker"}, follow=True))
 
 
@@ -186,4 +204,4 @@ def test_acts_need_a_post_with_a_csrf_token(operator, player):
     for url in (f"{USERS}{player.id}/suspend/", f"{GAMES}add/", "/admin/audit/auditrun/start/"):
         assert strict.post(url, {"game": "prefix"}).status_code == 403
         strict.get(url, {"game": "prefix"})
-    assert not LogEntry.objects.exists()
+    assert not changes().exists()

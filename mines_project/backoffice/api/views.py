@@ -1,0 +1,150 @@
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar, cast
+
+from django.contrib import admin
+from django.forms import ChoiceField, Form, IntegerField
+from django.http import HttpResponseBase, QueryDict
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework.exceptions import ValidationError
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from mines_project.backoffice import downloads
+from mines_project.backoffice.api import schema
+from mines_project.backoffice.api.authentication import AuditorAuthentication
+from mines_project.backoffice.api.cursors import Cursor, page_at
+from mines_project.backoffice.audits import AuditRunsPage
+from mines_project.backoffice.base import RecordsPage, signed_in
+from mines_project.backoffice.findings import FindingsPage
+from mines_project.backoffice.log import LogPage
+from mines_project.backoffice.rounds import RoundsPage
+from mines_project.backoffice.site import PAGES
+from mines_project.backoffice.wallets import EntriesPage
+from mines_project.lib.api.pagination import NewestFirst, page_response
+from mines_project.statements.export import MEDIA_TYPE
+
+ViewT = TypeVar("ViewT", bound="type[ListView]")
+
+_MOMENT = "A date, or a time such as 2026-03-31T18:30, in the site's zone unless it has an offset."
+_FILTER_HELP = {
+    "q": "As in the admin's search box: a name or a part of one, a round's id or a commitment.",
+    "since": _MOMENT,
+    "until": f"{_MOMENT} A date is included whole, and a time is where the period stops.",
+    "audit": "The id of a run.",
+}
+
+
+class AuditView(GenericAPIView[Any]):
+    authentication_classes = (AuditorAuthentication,)
+
+
+class ListView(AuditView):
+    """One of the admin's lists, with that page's own filters and queries."""
+
+    page: ClassVar[type[RecordsPage[Any]]]
+    pagination_class = NewestFirst
+
+    @classmethod
+    def admin_page(cls) -> RecordsPage[Any]:
+        return cls.page(PAGES[cls.page], admin.site)
+
+    def get(self, request: Request) -> Response:
+        page, query = self.admin_page(), request.query_params.copy()
+        for name in ("cursor", "page_size"):
+            query.pop(name, None)
+        if "after" in query:
+            raise ValidationError({"after": ["Follow a page's `next` address instead."]})
+        filters = page.filters_from(query)
+        require_valid(filters)
+        selection = page.select(request, filters, filters.search())
+        cursor = request.query_params.get("cursor")
+        found = page_at(
+            selection,
+            Cursor.read(selection, cursor) if cursor else None,
+            NewestFirst().get_page_size(request) or 1,
+        )
+        here = request.build_absolute_uri()
+        older, newer = (
+            replace_query_param(here, "cursor", each.write(selection)) if each else None
+            for each in (found.older, found.newer)
+        )
+        rows = self.get_serializer(found.rows, many=True).data
+        return page_response(rows, next=older, previous=newer)
+
+
+def require_valid(form: Form) -> None:
+    if not form.is_valid():
+        errors = {name: list(each) for name, each in form.errors.items()}
+        raise ValidationError({name.replace("__all__", "query"): errors[name] for name in errors})
+
+
+def _described(operation_id: str, summary: str) -> Callable[[ViewT], ViewT]:
+    def describe(view: ViewT) -> ViewT:
+        fields = view.admin_page().filters_from(QueryDict()).fields
+        operation = extend_schema(
+            operation_id=operation_id,
+            summary=summary,
+            description="Newest first. A page may be short, or empty, and still have a `next`.",
+            tags=["audit"],
+            parameters=[_parameter(name, field) for name, field in fields.items()],
+            responses=cast(Any, view.serializer_class)(many=True),
+        )
+        return extend_schema_view(get=operation)(view)
+
+    return describe
+
+
+def _parameter(name: str, field: object) -> OpenApiParameter:
+    if isinstance(field, ChoiceField):
+        values = [value for value, _ in cast(Any, field.choices) if value]
+        return OpenApiParameter(name, enum=values)
+    kind = int if isinstance(field, IntegerField) else str
+    return OpenApiParameter(name, kind, description=_FILTER_HELP[name])
+
+
+@_described("list_audit_runs", "Audits, with their verdicts and trial balances")
+class RunsView(ListView):
+    page, serializer_class = AuditRunsPage, schema.AuditRunSerializer
+
+
+@_described("list_audit_findings", "What audits found wrong")
+class FindingsView(ListView):
+    page, serializer_class = FindingsPage, schema.AuditFindingSerializer
+
+
+@_described("list_audit_entries", "Every player's ledger entries")
+class EntriesView(ListView):
+    page, serializer_class = EntriesPage, schema.AuditEntrySerializer
+
+
+@_described("list_audit_rounds", "Every player's rounds")
+class RoundsView(ListView):
+    page, serializer_class = RoundsPage, schema.AuditRoundSerializer
+
+
+@_described("list_audit_acts", "The staff log")
+class ActsView(ListView):
+    page, serializer_class = LogPage, schema.StaffActSerializer
+
+
+class DownloadView(AuditView):
+    throttle_scope = "exports"
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A file is sent as it is, whatever the client says that it accepts."""
+        return super().perform_content_negotiation(request, force=True)
+
+
+class CheckpointView(DownloadView):
+    @extend_schema(
+        operation_id="get_audit_checkpoint",
+        summary="A signed record of every wallet's head",
+        description="Keep it elsewhere, for `mines audit --checkpoint`.",
+        tags=["audit"],
+        responses={(200, MEDIA_TYPE): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        return downloads.checkpoint(by=signed_in(request))

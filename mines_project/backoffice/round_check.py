@@ -1,0 +1,36 @@
+"""What a round's page may vouch for."""
+
+from typing import NamedTuple
+
+from django.core.exceptions import ObjectDoesNotExist
+
+from mines_project.audit.recheck import check_round
+from mines_project.backoffice.damage import DAMAGE, despite_damage
+from mines_project.statements.records import Fault
+from rounds.models import Round
+from rounds.replay import RoundReplay, replay
+from wallets.carry import REACH
+from wallets.models import Wallet
+
+
+class Examined(NamedTuple):
+    faults: list[Fault]
+    checked: str
+    board_checked: bool
+    carry_unchecked: bool
+    replay: RoundReplay | None
+
+
+def examine(round: Round, *, trust_wallet: bool) -> Examined:
+    """Deep in a ledger the carry comes from the wallet, so it is shown only if that is trusted."""
+    check = check_round(round)
+    carry_unchecked = not round.is_open and round.sequence > REACH
+    try:
+        round.wallet = despite_damage(Wallet.objects.all()).get(pk=round.wallet_id)
+        replayed = replay(round)
+    except (*DAMAGE, ObjectDoesNotExist):
+        replayed = None
+    if replayed and replayed.rounding and carry_unchecked and not trust_wallet:
+        replayed = replayed._replace(rounding=replayed.rounding._replace(carry_before=None))
+    checked = "picks and debit" if round.is_open else "board, picks, payout and entries"
+    return Examined(check.faults, checked, check.board_checked, carry_unchecked, replayed)
