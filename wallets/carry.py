@@ -1,8 +1,7 @@
 """The floor-and-carry arithmetic of a past credit.
 
 The carry is stored on the wallet alone. An earlier one is the fractional part of the returns
-before it, or equally of the present carry less the returns since. Whichever run is shorter is
-summed, unless both are long.
+before it. If those are too many, it is worked back from the wallet's present carry instead.
 """
 
 import math
@@ -49,13 +48,17 @@ class Rounding(NamedTuple):
         return 1 - self.gross % 1
 
 
+def is_from_ledger(sequence: int) -> bool:
+    """Whether the carry before this entry comes from the ledger alone, and not from its wallet."""
+    return sequence - 1 <= REACH
+
+
 def carry_before(wallet: Wallet, *, sequence: int) -> Fraction | None:
     """The exact carry just before an entry, or None if that is out of reach."""
-    earlier, later = sequence - 1, wallet.sequence - sequence + 1
-    if min(earlier, later) > REACH:
+    if is_from_ledger(sequence):
+        return sum_of_returns(wallet, first=1, last=sequence - 1) % 1
+    if wallet.sequence - sequence + 1 > REACH:
         return None
-    if earlier <= later:
-        return sum_of_returns(wallet, first=1, last=earlier) % 1
     return (wallet.exact_carry - sum_of_returns(wallet, first=sequence, last=wallet.sequence)) % 1
 
 

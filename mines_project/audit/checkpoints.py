@@ -9,14 +9,13 @@ from django.http import StreamingHttpResponse
 from django.utils import timezone
 
 from mines_project.audit.anchors import Anchor, lost_anchors
-from mines_project.audit.findings import KEPT_PER_RUN, Findings
+from mines_project.audit.findings import Findings
 from mines_project.lib.mismatches import Mismatch
 from mines_project.lib.records import AsText
 from mines_project.lib.text import shown
 from mines_project.statements.export import download
 from mines_project.statements.history import take_snapshots
-from mines_project.statements.reading import Unreadable, open_signed
-from mines_project.statements.selectors import public_keys
+from mines_project.statements.reading import SignedFile, Unreadable
 from mines_project.statements.server_keys import require_matching_keys
 from mines_project.statements.signing import CheckpointHeader, signed_chunks
 from wallets.models import Wallet
@@ -34,24 +33,12 @@ def checkpoint_download() -> StreamingHttpResponse:
     return download(checkpoint_chunks(), kind="checkpoint")
 
 
-def compare_with_checkpoint(path: str) -> tuple[CheckpointHeader, Findings]:
-    """Finds the heads that are gone; the audit proves the chains through them.
-
-    Raises Unreadable, also for a file that this database's keys did not sign.
-    """
-    findings = Findings(KEPT_PER_RUN)
-    with open_signed(path, header=CheckpointHeader, records=Anchor) as file:
-        anchors = iter(file)
-        while page := list(islice(anchors, _PER_PAGE)):
-            _compare(page, findings, file.name)
-    if not file.is_genuine:
-        raise Unreadable(f"{file.name} was changed after it was signed: its signature is invalid.")
-    if file.header.public_key not in public_keys():
-        raise Unreadable(
-            f"{file.name} was signed by key {file.header.key_id}, which this database has never "
-            "used. Either it is another server's, or the database and its keys were replaced."
-        )
-    return file.header, findings
+def find_lost_heads(
+    file: SignedFile[CheckpointHeader], anchors: Iterator[Anchor], findings: Findings
+) -> None:
+    """Finds the heads that are gone; the audit proves the chains through them."""
+    while page := list(islice(anchors, _PER_PAGE)):
+        _compare(page, findings, file.name)
 
 
 def _anchors() -> Iterator[Anchor]:

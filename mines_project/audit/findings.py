@@ -18,7 +18,14 @@ class Findings:
         self.kept: list[Finding] = []
         self.count = 0
 
-    def add(self, fault: Fault, *, wallet_id: int | None = None) -> None:
+    def add(
+        self,
+        fault: Fault,
+        *,
+        wallet_id: int | None = None,
+        act: int | None = None,
+        contest: UUID | None = None,
+    ) -> None:
         self.count += 1
         if len(self.kept) < self.limit:
             self.kept.append(
@@ -27,6 +34,8 @@ class Findings:
                     round=_uuid(fault.round),
                     sequence=None if fault.sequence is None else storable(fault.sequence),
                     pair=None if fault.pair is None else storable(fault.pair),
+                    act=None if act is None else storable(act),
+                    contest=contest,
                     what=fault.what,
                     expected=fault.expected,
                     found=fault.found,
@@ -37,6 +46,10 @@ class Findings:
         self, record: object, mismatch: Mismatch, *, wallet_id: int | None = None
     ) -> None:
         self.add(Fault.of(record, mismatch), wallet_id=wallet_id)
+
+    def extend(self, others: "Findings") -> None:
+        self.count += others.count
+        self.kept = (self.kept + others.kept)[: self.limit]
 
 
 def storable(number: int) -> int:

@@ -1,7 +1,9 @@
-"""What audits found, how far they have got, and the totals that jobs keep for the dashboard.
+"""What audits found, how far they have got, their alerts, and the totals for the dashboard.
 
 Wallets are referred to without constraints, because a missing wallet is itself a finding.
 """
+
+from uuid import uuid4
 
 from django.db import models
 from django.db.models import Q
@@ -53,10 +55,19 @@ class AuditRun(TrialBalance):
     rounds_checked = models.BigIntegerField(default=0)
     entries_checked = models.BigIntegerField(default=0)
     findings_count = models.BigIntegerField(default=0, help_text="With those too many to keep.")
+    finish_order = models.BigIntegerField(
+        default=0, help_text="Counts runs as they finish, which no clock can disturb."
+    )
+    against = models.TextField(default="", help_text="The files that it was also checked against.")
+    against_findings = models.BigIntegerField(
+        default=0, help_text="Of its findings, those that only these files can show."
+    )
+    notes = models.JSONField(default=list, help_text="Worth knowing, but no fault.")
 
     class Meta:
         default_permissions = ["view"]
         indexes = [
+            models.Index(name="run_by_finish_order", fields=["finish_order", "id"]),
             models.Index(name="run_by_finish", fields=["finished_at"]),
             models.Index(name="run_unfinished", fields=["id"], condition=Q(finished_at=None)),
         ]
@@ -85,6 +96,19 @@ class AuditBatch(models.Model):
         return f"Batch {self.pk} of audit {self.run_id}"
 
 
+class UploadedFile(models.Model):
+    """A checkpoint or report that waits for a worker, because proving one can take minutes."""
+
+    run = models.OneToOneField(AuditRun, models.CASCADE, primary_key=True, related_name="upload")
+    compressed = models.BinaryField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"The file of audit {self.run_id}"
+
+
 class Finding(models.Model):
     run = models.ForeignKey(AuditRun, models.CASCADE, related_name="findings")
     wallet = models.ForeignKey(
@@ -93,6 +117,8 @@ class Finding(models.Model):
     round = models.UUIDField(null=True)
     sequence = models.BigIntegerField("entry", null=True)
     pair = models.BigIntegerField("seed pair", null=True, help_text="Its number.")
+    act = models.BigIntegerField(null=True, help_text="Its number in the staff log.")
+    contest = models.UUIDField(null=True)
     what = models.TextField()
     expected = models.TextField()
     found = models.TextField()
@@ -102,6 +128,18 @@ class Finding(models.Model):
 
     def __str__(self) -> str:
         return f"{self.what}: expected {self.expected}, found {self.found}"
+
+    @property
+    def place(self) -> str:
+        """Such as `entry 3, round …`. Empty if it concerns a whole wallet or the database."""
+        keys = {
+            "seed pair": self.pair,
+            "entry": self.sequence,
+            "round": self.round,
+            "act": self.act,
+            "contest": self.contest,
+        }
+        return ", ".join(f"{name} {key}" for name, key in keys.items() if key is not None)
 
 
 class AuditedWallet(TrialBalance):
@@ -122,6 +160,78 @@ class AuditedWallet(TrialBalance):
 
     def __str__(self) -> str:
         return f"Wallet {self.wallet_id} up to entry {self.sequence}"
+
+
+class AuditState(models.Model):
+    """The one row of what is remembered from one audit to the next, apart from wallets."""
+
+    runs_finished = models.BigIntegerField(default=0)
+    is_unsound = models.BooleanField(default=False, help_text="As the last alert told it.")
+    is_overdue = models.BooleanField(default=False, help_text="As the last alert told it.")
+    last_act = models.BigIntegerField(default=0, help_text="Of the staff log, when last sound.")
+    last_act_hash = models.CharField(max_length=64, default="")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"The state after {self.runs_finished} audits"
+
+    @classmethod
+    def locked(cls) -> "AuditState":
+        return cls.objects.select_for_update().get_or_create(pk=1)[0]
+
+
+class Alert(models.Model):
+    class Kind(models.TextChoices):
+        UNSOUND = "unsound", "The books are unsound"
+        SOUND = "sound", "The latest audit is sound"
+        OVERDUE = "overdue", "The audit is overdue"
+        RESUMED = "resumed", "Audits are running again"
+        TEST = "test", "Test alert"
+
+    uuid = models.UUIDField(default=uuid4, help_text="Lets a receiver drop a repeat.")
+    kind = models.CharField(max_length=7, choices=Kind)
+    text = models.TextField()
+    raised_at = models.DateTimeField()
+    run = models.ForeignKey(AuditRun, models.SET_NULL, null=True, related_name="alerts")
+    is_addressed = models.BooleanField(
+        default=False, help_text="Whether a worker has made its deliveries."
+    )
+
+    class Meta:
+        default_permissions = ["view"]
+        indexes = [
+            models.Index(name="alert_unaddressed", fields=["id"], condition=Q(is_addressed=False))
+        ]
+
+    def __str__(self) -> str:
+        return f"Alert {self.pk}"
+
+
+class AlertDelivery(models.Model):
+    class Channel(models.TextChoices):
+        WEBHOOK = "webhook"
+        MAIL = "mail"
+
+    class State(models.TextChoices):
+        PENDING = "pending"
+        SENT = "sent"
+        FAILED = "failed"
+
+    alert = models.ForeignKey(Alert, models.CASCADE, related_name="deliveries")
+    channel = models.CharField(max_length=7, choices=Channel)
+    state = models.CharField(max_length=7, choices=State, default=State.PENDING, db_index=True)
+    attempts = models.IntegerField(default=0)
+    error = models.TextField(default="", help_text="Why the last attempt failed.")
+    due_at = models.DateTimeField(help_text="Of the next attempt, while it is pending.")
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"The {self.channel} of alert {self.alert_id}"
 
 
 class DailyTotal(models.Model):

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from mines_project.audit.blame import TERMS_HASH, pair_fault
 from mines_project.audit.wallet_checks import open_seal
 from mines_project.lib.mismatches import Mismatch, differing
 from mines_project.lib.records import AsText
@@ -39,7 +40,23 @@ def check_round(round: Round) -> RoundCheck:
     found += check_play(record, pair, seed)
     found += _check_nonce(round, record)
     found += _check_entries(wallet_id, record, pair)
-    return RoundCheck([Fault.of(record, mismatch) for mismatch in found], seed is not None)
+    faults = [Fault.of(record, mismatch) for mismatch in found]
+    if _has_false_terms(found) and _another_round_has_false_terms(round, pair):
+        faults.insert(0, pair_fault(pair.number, "this round and another"))
+    return RoundCheck(faults, seed is not None)
+
+
+def _has_false_terms(found: list[Mismatch]) -> bool:
+    return any(mismatch.what == TERMS_HASH for mismatch in found)
+
+
+def _another_round_has_false_terms(round: Round, pair: PairRecord) -> bool:
+    others = Round.objects.filter(seed_pair=round.seed_pair_id).exclude(pk=round.pk)
+    sequence = others.order_by("nonce").values_list("sequence", flat=True).first()
+    return isinstance(sequence, int) and any(
+        _has_false_terms(_check_entries(round.wallet_id, other, pair))
+        for other in ROUNDS.read(round.wallet_id, after=sequence - 1, up_to=sequence)
+    )
 
 
 def _check_nonce(round: Round, record: RoundRecord) -> list[Mismatch]:

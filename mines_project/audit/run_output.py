@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mines_project.accounts.models import User
-from mines_project.audit.models import AuditRun
+from mines_project.audit.models import AuditRun, Finding
 from mines_project.lib.text import counted, shown, timestamp
-from mines_project.statements.records import Fault
 
 
 def player_names(wallet_ids: Iterable[int]) -> dict[int, str]:
@@ -19,8 +18,6 @@ def player_names(wallet_ids: Iterable[int]) -> dict[int, str]:
 def run_document(run: AuditRun) -> dict[str, Any]:
     assert run.started_at is not None
     assert run.finished_at is not None
-    findings = list(run.findings.order_by("pk"))
-    names = player_names({each.wallet_id for each in findings if each.wallet_id is not None})
     return {
         "run": run.pk,
         "verdict": run.verdict,
@@ -37,27 +34,17 @@ def run_document(run: AuditRun) -> dict[str, Any]:
             "house_take": run.house_take,
         },
         "findings_count": run.findings_count,
-        "findings": [
-            {
-                "player": None if each.wallet_id is None else names[each.wallet_id],
-                "round": each.round and str(each.round),
-                "entry": each.sequence,
-                "pair": each.pair,
-                "what": each.what,
-                "expected": each.expected,
-                "found": each.found,
-            }
-            for each in findings
-        ],
+        "findings": [_finding_document(*each) for each in _findings_and_players(run)],
+        "notes": run.notes,
     }
 
 
 def run_in_words(run: AuditRun) -> Iterator[str]:
-    findings = run_document(run)["findings"]
-    for each in findings:
-        place = (each["round"], each["entry"], each["pair"])
-        fault = Fault(each["what"], each["expected"], each["found"], *place)
-        yield f"{'Player ' + each['player'] if each['player'] else 'Database'}: {fault}"
+    findings = _findings_and_players(run)
+    for finding, player in findings:
+        owner = "Database" if finding.act is None else "Staff log"
+        parts = (f"Player {player}" if player else owner, finding.place, str(finding))
+        yield ": ".join(filter(None, parts))
     if left_out := run.findings_count - len(findings):
         yield f"… and {left_out:,} more, which were not kept."
     yield (
@@ -69,3 +56,24 @@ def run_in_words(run: AuditRun) -> Iterator[str]:
         f"balances {run.balances:,} + stakes in play {run.in_play:,} "
         f"+ house take {run.house_take:,}."
     )
+    yield from (f"Note: {note}" for note in run.notes)
+
+
+def _findings_and_players(run: AuditRun) -> list[tuple[Finding, str | None]]:
+    findings = list(run.findings.order_by("pk"))
+    names = player_names({each.wallet_id for each in findings if each.wallet_id is not None})
+    return [(each, None if each.wallet_id is None else names[each.wallet_id]) for each in findings]
+
+
+def _finding_document(finding: Finding, player: str | None) -> dict[str, Any]:
+    rarer_places = {"act": finding.act, "contest": finding.contest and str(finding.contest)}
+    return {
+        "player": player,
+        "round": finding.round and str(finding.round),
+        "entry": finding.sequence,
+        "pair": finding.pair,
+        **{name: key for name, key in rarer_places.items() if key is not None},
+        "what": finding.what,
+        "expected": finding.expected,
+        "found": finding.found,
+    }

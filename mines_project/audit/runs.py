@@ -1,4 +1,4 @@
-"""The life of an audit. Its queue is in the database, so a broker only has to say "look".
+"""The life of an audit. Its queue is in the database, so losing a broker loses no work.
 
 A worker leases a batch and renews the lease as it goes. If it dies, the lease runs out and
 another takes the batch. Should two check one batch, only the first to finish is counted.
@@ -9,14 +9,24 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet, Sum
+from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from mines_project.audit import planning
+from mines_project.audit.alerts.raising import on_verdict
 from mines_project.audit.database_checks import check_database
+from mines_project.audit.evidence import compare_with_upload
 from mines_project.audit.findings import KEPT_PER_RUN, Findings
-from mines_project.audit.models import AuditBatch, AuditedWallet, AuditRun, Finding
-from mines_project.audit.selectors import last_finished_run
+from mines_project.audit.log_checks import check_staff_log
+from mines_project.audit.models import (
+    AuditBatch,
+    AuditedWallet,
+    AuditRun,
+    AuditState,
+    Finding,
+    UploadedFile,
+)
+from mines_project.audit.selectors import CLOCK_TOLERANCE, future_entries, last_finished_run
 from mines_project.audit.wallet_checks import OnProgress, WalletAudit, audit_wallets
 from mines_project.lib.mismatches import Mismatch
 from mines_project.statements.server_keys import require_matching_keys
@@ -39,12 +49,15 @@ def audit_now(scope: str = AuditRun.Scope.FULL) -> AuditRun:
     return complete(begin(scope))
 
 
-def begin(scope: str = AuditRun.Scope.FULL, *, known: Findings | None = None) -> AuditRun:
-    """A new run that starts out with the `known` findings."""
+def begin(
+    scope: str = AuditRun.Scope.FULL, *, known: Findings | None = None, against: str = ""
+) -> AuditRun:
+    """A new run that starts out with the `known` findings, of the files named by `against`."""
     require_matching_keys()
+    known = known or Findings()
     with transaction.atomic():
-        run = AuditRun.objects.create(scope=scope)
-        _add_findings(run, [known] if known else [])
+        run = AuditRun.objects.create(scope=scope, against=against, against_findings=known.count)
+        _add_findings(run, [known])
     planning.start(run)
     return run
 
@@ -71,7 +84,10 @@ def take_batch() -> AuditBatch | None:
 
 
 def lease_one_of(batches: QuerySet[AuditBatch]) -> AuditBatch | None:
-    free = batches.filter(leased_until__lte=timezone.now()).select_related("run")
+    now = timezone.now()
+    # A lease that ends further ahead than any can was taken by a wrong clock.
+    leased = Q(leased_until__gt=now, leased_until__lte=now + LEASE + CLOCK_TOLERANCE)
+    free = batches.exclude(leased).select_related("run")
     while batch := free.order_by("pk").first():
         if _lease(batch):
             return batch
@@ -90,11 +106,12 @@ def check_batch(batch: AuditBatch, on_progress: OnProgress | None = None) -> Non
     is_full = run.scope == AuditRun.Scope.FULL
 
     def still_at_it(entries: int) -> None:
-        if batch.leased_until - timezone.now() < LEASE * 2 / 3:
+        if not LEASE * 2 / 3 <= batch.leased_until - timezone.now() <= LEASE:
             _lease(batch)
         if on_progress:
             on_progress(entries)
 
+    of_upload = Findings()
     if batch.wallet_ids:
         results = audit_wallets(batch.wallet_ids, resume=not is_full, on_progress=still_at_it)
         findings = [audit.findings for audit, _ in results]
@@ -102,7 +119,9 @@ def check_batch(batch: AuditBatch, on_progress: OnProgress | None = None) -> Non
         # A quick run must not call the books sound by overlooking what a full one found.
         last = last_finished_run()
         was_unsound = last is not None and last.verdict == AuditRun.Verdict.UNSOUND
-        results, findings = [], [check_database(thorough=is_full or was_unsound)]
+        of_upload = compare_with_upload(run, lambda: still_at_it(0))
+        of_database = check_database(thorough=is_full or was_unsound)
+        results, findings = [], [of_upload, of_database, check_staff_log()]
 
     with transaction.atomic():
         # The run's row is locked first, so that exactly one batch sees that it is the last.
@@ -111,7 +130,10 @@ def check_batch(batch: AuditBatch, on_progress: OnProgress | None = None) -> Non
             return
         _remember(run, results)
         _add_findings(run, findings)
+        if not batch.wallet_ids:
+            UploadedFile.objects.filter(run=run).delete()
         AuditRun.objects.filter(pk=run.pk).update(
+            against_findings=F("against_findings") + of_upload.count,
             wallets_checked=F("wallets_checked") + len(batch.wallet_ids),
             rounds_checked=F("rounds_checked") + sum(audit.rounds for audit, _ in results),
             entries_checked=F("entries_checked") + sum(audit.entries for audit, _ in results),
@@ -179,4 +201,9 @@ def _finish(run: AuditRun) -> None:
     _add_findings(run, [last])
     run.verdict = AuditRun.Verdict.UNSOUND if run.findings_count else AuditRun.Verdict.SOUND
     run.finished_at = timezone.now()
-    run.save(update_fields=["verdict", "finished_at", *_BOOKS])
+    run.notes = [str(future)] if (future := future_entries()) else []
+    state = AuditState.locked()
+    run.finish_order = state.runs_finished = state.runs_finished + 1
+    run.save(update_fields=["verdict", "finished_at", "finish_order", "notes", *_BOOKS])
+    on_verdict(run, state)
+    state.save()

@@ -1,7 +1,19 @@
+from datetime import timedelta
 from typing import NamedTuple
 
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
+from django.utils import timezone
+
 from mines_project.audit.models import AuditedWallet, AuditRun, Finding
+from mines_project.lib.records import AsText
+from mines_project.lib.text import counted, shown
 from wallets.models import LedgerEntry, Wallet
+
+# Audits run every few minutes, so one this old means that they have stopped.
+OVERDUE_AFTER = timedelta(hours=1)
+TROUBLE_SHOWN_FOR = timedelta(days=7)
+# Servers' clocks may differ by this much without anything being wrong.
+CLOCK_TOLERANCE = timedelta(minutes=5)
 
 
 class ChainState(NamedTuple):
@@ -11,8 +23,81 @@ class ChainState(NamedTuple):
     findings: list[Finding]
 
 
-def last_finished_run() -> AuditRun | None:
-    return AuditRun.objects.filter(finished_at__isnull=False).order_by("-finished_at").first()
+class Trouble(NamedTuple):
+    run: AuditRun
+    mended: bool
+
+
+class FutureEntries(NamedTuple):
+    entries: int
+    wallets: int
+    latest: str
+
+    def __str__(self) -> str:
+        return (
+            f"The ledger has {counted(self.entries, 'entry', 'entries')} dated in the future, in "
+            f"{counted(self.wallets, 'wallet')}, up to {shown(self.latest)}. A server's clock was "
+            "ahead, or this one is behind. That is not tampering, but those wallets' new entries "
+            "keep that date until it comes."
+        )
+
+
+def last_finished_run(scope: str | None = None) -> AuditRun | None:
+    runs = _finished_runs()
+    return (runs.filter(scope=scope) if scope else runs).first()
+
+
+def audit_age(run: AuditRun) -> timedelta:
+    """A date in the future counts like one as far in the past, so that it never looks fresh."""
+    return abs(timezone.now() - (run.finished_at or run.requested_at))
+
+
+def is_overdue() -> bool:
+    """Before any audit has finished, the hour runs from the first request for one."""
+    run = last_finished_run() or unfinished_run()
+    return run is not None and audit_age(run) > OVERDUE_AFTER
+
+
+def earlier_trouble() -> Trouble | None:
+    """An unsound audit of the past week, if the latest audit is sound.
+
+    Later audits know nothing of a kept file that disagreed, so only that file can clear it.
+    """
+    latest, now = last_finished_run(), timezone.now()
+    if latest is None or latest.verdict != AuditRun.Verdict.SOUND:
+        return None
+    unsound = _finished_runs().filter(
+        verdict=AuditRun.Verdict.UNSOUND,
+        finished_at__range=(now - TROUBLE_SHOWN_FOR, now + CLOCK_TOLERANCE),
+    )
+    cleared = AuditRun.objects.filter(
+        against=OuterRef("against"),
+        verdict=AuditRun.Verdict.SOUND,
+        finish_order__gt=OuterRef("finish_order"),
+    )
+    if run := unsound.filter(~Exists(cleared), against_findings__gt=0).first():
+        return Trouble(run, mended=False)
+    run = unsound.first()
+    return run and Trouble(run, mended=True)
+
+
+def future_entries() -> FutureEntries | None:
+    """It reads only those entries, through the index on time."""
+    entries = LedgerEntry.objects.filter(created_at__gt=timezone.now() + CLOCK_TOLERANCE)
+    sums = entries.aggregate(
+        entries=Count("*"), wallets=Count("wallet", distinct=True), latest=Max(AsText("created_at"))
+    )
+    return FutureEntries(**sums) if sums["entries"] else None
+
+
+def current_findings(wallet_id: int) -> QuerySet[Finding]:
+    """What the wallet's last audit found."""
+    return Finding.objects.filter(wallet=wallet_id, run__wallets__wallet=wallet_id).order_by("pk")
+
+
+def act_findings(act_id: int) -> QuerySet[Finding]:
+    """What the last audit found in one act of the staff log."""
+    return Finding.objects.filter(act=act_id, run__in=_finished_runs()[:1]).order_by("pk")
 
 
 def unfinished_run() -> AuditRun | None:
@@ -25,10 +110,13 @@ def chain_state(wallet: Wallet) -> ChainState:
     head = LedgerEntry.objects.filter(
         wallet=wallet, sequence=wallet.sequence, hash=wallet.hash, balance=wallet.balance
     )
-    findings = Finding.objects.filter(wallet=wallet, run__wallets__wallet=wallet).order_by("pk")
     return ChainState(
         audited=audited,
         unaudited_entries=max(0, wallet.sequence - (audited.sequence if audited else 0)),
         head_matches=head.exists(),
-        findings=list(findings),
+        findings=list(current_findings(wallet.pk)),
     )
+
+
+def _finished_runs() -> QuerySet[AuditRun]:
+    return AuditRun.objects.filter(finished_at__isnull=False).order_by("-finish_order", "-pk")

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from django.db.models import Count, Max, Sum
+from django.utils import timezone
 
 from mines_project.audit.models import DailyTotal
 from rounds.models import DailyTally
@@ -12,7 +13,9 @@ _SUMMED = ("rounds", "wins", "staked", "credited", "expected", "variance", "forf
 
 def refresh_daily_totals(*, every_day: bool = False) -> None:
     """By default only from the day before the last one summed: older days do not change."""
-    last = None if every_day else DailyTotal.objects.aggregate(day=Max("day"))["day"]
+    # A day in the future was summed by a wrong clock, and says nothing of the days before it.
+    so_far = DailyTotal.objects.filter(day__lte=timezone.now().date())
+    last = None if every_day else so_far.aggregate(day=Max("day"))["day"]
     since = last - timedelta(days=1) if last else date.min
     tallies = DailyTally.objects.filter(day__gte=since)
     players_of = dict(tallies.values_list("day").annotate(Count("wallet", distinct=True)))

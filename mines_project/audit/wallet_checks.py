@@ -11,6 +11,7 @@ from django.db import Error as DatabaseFailure
 from django.utils import timezone
 
 from mines_project.audit.anchors import Anchor, lost_anchors
+from mines_project.audit.blame import PairBlame
 from mines_project.audit.findings import Findings, storable
 from mines_project.audit.models import AuditedWallet
 from mines_project.audit.tallies import Recount
@@ -24,7 +25,7 @@ from mines_project.statements.history import (
     take_snapshots,
 )
 from mines_project.statements.pair_checks import check_pair
-from mines_project.statements.records import Fault, RoundRecord
+from mines_project.statements.records import Fault, PairRecord, RoundRecord
 from mines_project.statements.round_checks import ACTIVE
 from rounds.games.seeds import commitment
 from rounds.sealing import SealBroken, unseal
@@ -52,7 +53,8 @@ class WalletAudit:
     def replay(self, on_progress: OnProgress = lambda entries: None) -> None:
         """Checks everything but the tallies, which it leaves in `recount`."""
         state, first = self.state, self.state.ledger.sequence
-        checker = Checker(state, self.findings.add, sealed_seeds=self._open_seals())
+        blame = PairBlame(self.findings, state.pair.number if state.pair else 0)
+        checker = Checker(state, lambda fault: blame.add(fault), sealed_seeds=self._open_seals())
         records = read_history(
             self.snapshot,
             after_entry=first,
@@ -65,14 +67,19 @@ class WalletAudit:
                 self.entries += 1
             elif type(record) is RoundRecord:
                 self.rounds += 1
+                blame.begin_round()
                 if record.status == ACTIVE:
                     self._before_open_round = msgspec.json.encode(state)
                 else:
                     self.recount.add(record)
+            elif type(record) is PairRecord:
+                blame.finish()
+                blame = PairBlame(self.findings, record.number)
             checker.take(record)
             if self.entries - reported >= _ENTRIES_PER_REPORT:
                 on_progress(self.entries - reported)
                 reported = self.entries
+        blame.finish()
         on_progress(self.entries - reported)
 
     def check_tallies(self) -> None:

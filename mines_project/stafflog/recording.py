@@ -13,7 +13,8 @@ from mines_project.lib.text import timestamp
 from mines_project.stafflog.chain import ActRecord
 from mines_project.stafflog.models import Kind, LogHead, StaffAct
 
-LONGEST_TEXT = 2000
+# Even with every character escaped, an act then fits on one line of a signed report.
+LONGEST_MESSAGE, LONGEST_SUBJECT = 500, 100
 
 
 @transaction.atomic
@@ -36,8 +37,8 @@ def record(
         kind=kind.value,
         actor_id=by and by.pk,
         account_id=account and account.pk,
-        subject=_storable(subject),
-        message=_storable(message),
+        subject=_storable(subject)[:LONGEST_SUBJECT],
+        message=_storable(message)[:LONGEST_MESSAGE],
     )
     act.hash = ActRecord(
         act.pk, timestamp(act.at), act.kind, act.actor_id, act.account_id, act.subject, act.message
@@ -51,7 +52,7 @@ def record_daily(kind: Kind, message: str, *, by: AbstractBaseUser, subject: str
     """Records only the first such act of each UTC day, and takes no lock for the others."""
     midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
     today = StaffAct.objects.filter(at__gte=midnight, at__lt=midnight + timedelta(days=1))
-    same = today.filter(kind=kind, actor=by.pk, subject=_storable(subject))
+    same = today.filter(kind=kind, actor=by.pk, subject=_storable(subject)[:LONGEST_SUBJECT])
     if not same.exists():
         with transaction.atomic():
             _lock_head()
@@ -65,4 +66,4 @@ def _lock_head() -> LogHead:
 
 def _storable(text: str) -> str:
     """PostgreSQL takes no NUL, and a file's name need not be valid Unicode."""
-    return text.replace("\0", "").encode(errors="replace").decode()[:LONGEST_TEXT]
+    return text.replace("\0", "").encode(errors="replace").decode()

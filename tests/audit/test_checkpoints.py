@@ -5,7 +5,8 @@ from django.conf import settings as django_settings
 from hypothesis import given, settings
 
 from mines_project.audit import checkpoints
-from mines_project.audit.checkpoints import checkpoint_download, compare_with_checkpoint
+from mines_project.audit.checkpoints import checkpoint_download
+from mines_project.audit.evidence import compare_with_checkpoint
 from mines_project.lib import triggers
 from mines_project.statements.models import ServerKey
 from mines_project.statements.reading import Unreadable

@@ -8,14 +8,19 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
 from mines_project.audit import runs
-from mines_project.audit.checkpoints import compare_with_checkpoint
+from mines_project.audit.evidence import compare_with_checkpoint, described, prove_report
+from mines_project.audit.findings import KEPT_PER_RUN, Findings
 from mines_project.audit.foreground import complete_with_progress
 from mines_project.audit.models import AuditRun
 from mines_project.audit.run_output import run_document, run_in_words
 from mines_project.lib.errors import one_line
-from mines_project.lib.text import counted, shown
+from mines_project.lib.text import counted
 from mines_project.statements.reading import Unreadable
 from mines_project.statements.server_keys import require_matching_keys
+from mines_project.statements.signing import Header
+
+_COMPARISONS = {"checkpoint": compare_with_checkpoint, "report": prove_report}
+_PROVED = {"checkpoint": "extends", "report": "proves"}
 
 
 class Command(BaseCommand):
@@ -28,6 +33,9 @@ class Command(BaseCommand):
             "--checkpoint", metavar="FILE", help="One that today's ledger must still extend."
         )
         parser.add_argument(
+            "--report", metavar="FILE", help="A signed one that today's records must still give."
+        )
+        parser.add_argument(
             "--processes",
             type=int,
             choices=range(1, 65),
@@ -35,27 +43,28 @@ class Command(BaseCommand):
             help="Default: for a long history, one for each core, up to 4.",
         )
 
-    def handle(
-        self, *args: Any, checkpoint: str | None, processes: int | None, **options: Any
-    ) -> None:
-        header = known = None
+    def handle(self, *args: Any, processes: int | None, **options: Any) -> None:
+        headers: dict[str, Header] = {}
+        known = Findings(KEPT_PER_RUN)
         try:
             require_matching_keys()
-            if checkpoint is not None:
-                header, known = compare_with_checkpoint(checkpoint)
-            run = complete_with_progress(runs.begin(known=known), processes=processes)
+            for kind, compare in _COMPARISONS.items():
+                if options[kind] is not None:
+                    headers[kind], found = compare(options[kind])
+                    known.extend(found)
+            run = runs.begin(known=known, against=" and ".join(map(described, headers.values())))
+            run = complete_with_progress(run, processes=processes)
         except (ImproperlyConfigured, Unreadable, DatabaseError) as reason:
             raise CommandError(one_line(reason), returncode=2) from None
         is_sound = run.verdict == AuditRun.Verdict.SOUND
         if options["json"]:
-            document = run_document(run) | {"checkpoint": header and header.issued_at}
+            issued = {kind: header.issued_at for kind, header in headers.items()}
+            document = run_document(run) | dict.fromkeys(_COMPARISONS) | issued
             self.stdout.write(json.dumps(document, indent=2))
         else:
             self.stdout.write("\n".join(run_in_words(run)))
-            if header and is_sound:
-                self.stdout.write(
-                    f"The ledger extends the checkpoint of {shown(header.issued_at)}."
-                )
+            for kind, header in headers.items() if is_sound else ():
+                self.stdout.write(f"The ledger {_PROVED[kind]} {described(header)}.")
             self.stdout.write(
                 self.style.SUCCESS("The books are sound.")
                 if is_sound

@@ -3,6 +3,8 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from mines_project.audit.checkpoints import checkpoint_chunks
+from mines_project.stafflog.models import Kind
+from mines_project.stafflog.recording import record
 
 
 class Command(BaseCommand):
@@ -10,5 +12,7 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for chunk in checkpoint_chunks():
+        chunks = checkpoint_chunks()
+        record(Kind.EXPORT, "Printed a checkpoint", by=None)
+        for chunk in chunks:
             self.stdout.write(chunk.decode())

@@ -1,0 +1,125 @@
+"""Files that an auditor kept, checkpoints and reports, against what the database says today."""
+
+import io
+import json
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import IO, Any, NamedTuple
+
+from django.db import transaction
+
+from mines_project.audit.anchors import Anchor
+from mines_project.audit.checkpoints import find_lost_heads
+from mines_project.audit.findings import KEPT_PER_RUN, Findings
+from mines_project.audit.models import AuditRun, UploadedFile
+from mines_project.audit.period_reports.lines import Line, ReportHeader
+from mines_project.audit.period_reports.proof import compare_with_report
+from mines_project.lib.mismatches import Mismatch
+from mines_project.lib.text import shown
+from mines_project.statements.reading import LONGEST_LINE, SignedFile, Unreadable, open_signed
+from mines_project.statements.selectors import public_keys
+from mines_project.statements.signing import CheckpointHeader, Header
+
+_DIFFERENCES_SHOWN = 3
+
+
+class _FileKind(NamedTuple):
+    header: type[Header]
+    records: Any
+    compare: Callable[[SignedFile[Any], Iterator[Any], Findings], None]
+
+
+_CHECKPOINT = _FileKind(CheckpointHeader, Anchor, find_lost_heads)
+_REPORT = _FileKind(ReportHeader, Line, compare_with_report)
+
+
+def compare_with_checkpoint(path: str) -> tuple[Header, Findings]:
+    """Raises Unreadable, also for a file that this database's keys did not sign."""
+    return _compare_path(path, _CHECKPOINT)
+
+
+def prove_report(path: str) -> tuple[Header, Findings]:
+    """Raises Unreadable, also for a file that this database's keys did not sign."""
+    return _compare_path(path, _REPORT)
+
+
+def request_check(upload: IO[bytes], *, name: str) -> AuditRun:
+    """Checks the signature of either kind of file now, and leaves the rest to a full audit."""
+    content = upload.read()
+    file, _ = _open(content, name)
+    _require_our_key(file)
+    deque(file, maxlen=0)
+    _require_signature(file, Findings())
+    compressed = zlib.compress(content, level=1)
+    with transaction.atomic():
+        run = AuditRun.objects.create(scope=AuditRun.Scope.FULL, against=described(file.header))
+        UploadedFile.objects.create(run=run, compressed=compressed)
+    return run
+
+
+def compare_with_upload(run: AuditRun, on_line: Callable[[], None]) -> Findings:
+    findings = Findings(KEPT_PER_RUN)
+    if upload := UploadedFile.objects.filter(run=run).first():
+        try:
+            return _compare(*_open(zlib.decompress(upload.compressed), "It"), on_line)
+        except (Unreadable, zlib.error) as reason:
+            findings.add_mismatch(None, Mismatch("uploaded file", "as it arrived", reason))
+    return findings
+
+
+def described(header: Header) -> str:
+    return f"the {header.kind()} of {shown(header.issued_at)}"
+
+
+def _compare_path(path: str, kind: _FileKind) -> tuple[Header, Findings]:
+    with open_signed(path, header=kind.header, records=kind.records) as file:
+        return file.header, _compare(file, kind)
+
+
+def _open(content: bytes, name: str) -> tuple[SignedFile[Header], _FileKind]:
+    start = content[:LONGEST_LINE].decode(json.detect_encoding(content), "replace")
+    is_report = f'"{ReportHeader.kind()}"' in start.strip().partition("\n")[0]
+    kind = _REPORT if is_report else _CHECKPOINT
+    stream = io.BufferedReader(io.BytesIO(content))
+    return SignedFile(stream, name=name, header=kind.header, records=kind.records), kind
+
+
+def _compare(
+    file: SignedFile[Header], kind: _FileKind, on_line: Callable[[], None] = lambda: None
+) -> Findings:
+    def lines() -> Iterator[Any]:
+        for line in file:
+            on_line()
+            yield line
+
+    _require_our_key(file)
+    findings = Findings(KEPT_PER_RUN)
+    kind.compare(file, lines(), findings)
+    _require_signature(file, findings)
+    return findings
+
+
+def _require_our_key(file: SignedFile[Header]) -> None:
+    if file.header.public_key not in public_keys():
+        raise Unreadable(
+            f"{file.name} was signed by key {shown(file.header.key_id)}, which this database has "
+            "never used. Either it is another server's, or the database and its keys were replaced."
+        )
+
+
+def _require_signature(file: SignedFile[Header], findings: Findings) -> None:
+    if not file.is_genuine:
+        raise Unreadable(
+            f"{file.name} was changed after it was signed: its signature is invalid."
+            + _differences(findings)
+        )
+
+
+def _differences(findings: Findings) -> str:
+    """An edited file is no evidence against the books, but these show where it was edited."""
+    shown_ones = [
+        f"{each.what} (the file has {each.expected}, the database {each.found})"
+        for each in findings.kept[:_DIFFERENCES_SHOWN]
+    ]
+    return f" It differs in: {'; '.join(shown_ones)}." if shown_ones else ""

@@ -1,0 +1,26 @@
+"""The last audit's verdict and age, read from the database at each scrape."""
+
+from collections.abc import Iterator
+
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from mines_project.audit.models import AuditRun
+from mines_project.audit.selectors import audit_age, last_finished_run
+
+
+class AuditMetrics(Collector):
+    """Both are absent until an audit has finished."""
+
+    def collect(self) -> Iterator[Metric]:
+        if run := last_finished_run():
+            yield GaugeMetricFamily(
+                "mines_audit_sound",
+                "1 if the last audit found the books sound, and 0 if not.",
+                value=run.verdict == AuditRun.Verdict.SOUND,
+            )
+            yield GaugeMetricFamily(
+                "mines_audit_age_seconds",
+                "Time since the last audit finished.",
+                value=audit_age(run).total_seconds(),
+            )
