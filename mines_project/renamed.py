@@ -22,6 +22,7 @@ RENAMED = {
     "mines_project.audit.admin.roles": "mines_project.backoffice.roles",
     "mines_project.audit.admin.search": "mines_project.backoffice.search",
     "mines_project.audit.admin.seed_pairs": "mines_project.backoffice.seed_pairs",
+    "mines_project.audit.checkpoints:compare_with_checkpoint": "mines_project.audit.evidence:compare_with_checkpoint",
     "mines_project.audit.jobs": "mines_project.operations.jobs",
     "mines_project.audit.models:JobClock": "mines_project.operations.models:JobClock",
     "mines_project.audit.reports": "mines_project.audit.run_output",
