@@ -17,6 +17,8 @@ from mines_project.statements.export import MEDIA_TYPE, statement_download
 from mines_project.statements.selectors import public_keys
 from wallets.api.views import wallet_id_of
 
+ANY_FILE = "application/octet-stream"
+
 
 class KeySerializer(serializers.Serializer[Any]):
     id = serializers.CharField(help_text="The `key_id` of what it signs.")
@@ -38,10 +40,17 @@ class StatementView(APIView):
         operation_id="download_statement",
         summary="Your whole history, signed",
         description="Every seed pair, round and entry. `mines verify` checks it offline.",
-        responses={(200, MEDIA_TYPE): OpenApiResponse(OpenApiTypes.BINARY, "JSON Lines")},
+        # Generated clients take the first type, and know only that one as a file.
+        responses={
+            (200, media_type): OpenApiResponse(OpenApiTypes.BINARY, "JSON Lines")
+            for media_type in (ANY_FILE, MEDIA_TYPE)
+        },
     )
     def get(self, request: Request) -> StreamingHttpResponse:
-        return statement_download(wallet_id_of(request))
+        response = statement_download(wallet_id_of(request))
+        if request.get_preferred_type([MEDIA_TYPE, ANY_FILE]) == ANY_FILE:
+            response["Content-Type"] = ANY_FILE
+        return response
 
 
 @extend_schema(tags=["statements"])

@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from mines_project.statements import views
+
+urlpatterns = [
+    path("statement/", views.DownloadView.as_view(), name="statement"),
+]

@@ -33,8 +33,6 @@ class CurrentPairView(APIView):
 
 @extend_schema(tags=["seeds"])
 class RotateView(APIView):
-    throttle_scope = "moves"
-
     @extend_schema(
         operation_id="rotate_seeds",
         summary="Reveal the active server seed and promote the next",

@@ -15,6 +15,7 @@ from rest_framework.views import APIView
 from mines_project.lib.api.inputs import Text, WholeNumber, read
 from rounds.api.documents import game_document, revealed_pair_document
 from rounds.games import GAMES, catalogue
+from rounds.models import SeedPair
 from rounds.pages.history import verifier_query
 from rounds.pages.state import player_state
 from rounds.selectors import pairs_of, rounds_of
@@ -24,7 +25,10 @@ from wallets.models import Wallet
 from wallets.pages.base import PlayerPage
 
 PAIRS_ON_A_PAGE = 10
+ROUNDS_ON_A_PAGE = 25
 MOST_RECALLED = 200
+
+_CHECK_ASKED = "check_history"
 
 
 class FairnessForm(forms.Form):
@@ -56,8 +60,38 @@ class FairnessView(PlayerPage):
             "pairs": pairs.order_by("-number"),
             "newer": before + PAIRS_ON_A_PAGE if before < active else None,
             "older": first if first > 1 else None,
+            "check_asked": request.session.pop(_CHECK_ASKED, False),
         }
         return render(request, "rounds/fairness.html", context)
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        """Another page's "Check my history". It rotates the seeds, so no link may start it."""
+        request.session[_CHECK_ASKED] = True
+        return redirect("fairness")
+
+
+class PairForm(forms.Form):
+    nonce = forms.IntegerField(required=False, min_value=0, max_value=2**62)
+
+
+class PairView(PlayerPage):
+    """The rounds that one seed pair dealt, each with its way into the verifier."""
+
+    def get(self, request: HttpRequest, number: int) -> HttpResponse:
+        form = PairForm(request.GET)
+        if not form.is_valid():
+            raise Http404
+        pair = get_object_or_404(pairs_of(self.wallet_id), number=number)
+        first = form.cleaned_data["nonce"] or 0
+        end = first + ROUNDS_ON_A_PAGE
+        rounds = pair.rounds.filter(nonce__gte=first, nonce__lt=end).order_by("nonce")
+        context = {
+            "pair": pair,
+            "rounds": [(round, verifier_query(round)) for round in rounds],
+            "earlier": max(0, first - ROUNDS_ON_A_PAGE) if first else None,
+            "later": end if end < pair.rounds_dealt else None,
+        }
+        return render(request, "rounds/pair.html", context)
 
 
 class Numbers(Text):
@@ -71,6 +105,7 @@ class Numbers(Text):
 class RecordQuery(serializers.Serializer[Any]):
     entries = Numbers(default="", allow_blank=True)
     pairs = Numbers(default="", allow_blank=True)
+    since = serializers.RegexField(r"\A[0-9a-f]{64}\Z", default="", allow_blank=True)
 
 
 @extend_schema(exclude=True)
@@ -85,10 +120,20 @@ class RecordView(APIView):
         return Response(
             {
                 "head": wallet_document(wallet)["head"],
+                "balance": wallet.balance,
+                "reseed": _latest_reseed(wallet, since=asked["since"]),
                 "entries": [{"sequence": e.sequence, "hash": e.hash.hex()} for e in entries],
                 "pairs": [revealed_pair_document(pair) for pair in pairs],
             }
         )
+
+
+def _latest_reseed(wallet: Wallet, *, since: str) -> str | None:
+    """Its commitment, if it came after the pair with the commitment `since`, or that is unknown."""
+    pairs = SeedPair.objects.filter(wallet=wallet)
+    seen = pairs.filter(server_seed_hash=since).values_list("number", flat=True).first() or 0
+    reseeds = pairs.filter(number__gt=seen, origin=SeedPair.Origin.RESEED).order_by("number")
+    return reseeds.values_list("server_seed_hash", flat=True).last()
 
 
 class VerifierView(View):

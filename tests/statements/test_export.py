@@ -74,6 +74,23 @@ def test_any_accept_header_will_do(player, accept):
     assert (reply.status_code, reply["Content-Type"]) == (200, "application/x-ndjson")
 
 
+def test_a_generated_client_gets_it_as_a_plain_file(player, client, tmp_path):
+    reply = player.get("statement/", Accept="application/octet-stream")
+    assert reply["Content-Type"] == "application/octet-stream"
+    assert mines("verify", saved(tmp_path, b"".join(reply.streaming_content))).status == 0
+    schema = client.get("/api/v1/schema/?format=json").json()
+    (route,) = (route for path, route in schema["paths"].items() if path.endswith("/statement/"))
+    types = list(route["get"]["responses"]["200"]["content"])
+    assert types == ["application/octet-stream", "application/x-ndjson"]
+
+
+def test_a_page_s_download_asks_to_sign_in_first(player, client, tmp_path):
+    assert client.get("/statement/").url == "/accounts/login/?next=/fairness/%23statement"
+    client.force_login(player.user)
+    content = b"".join(client.get("/statement/").streaming_content)
+    assert mines("verify", saved(tmp_path, content)).status == 0
+
+
 def test_it_takes_a_token_or_a_login(player, client):
     assert client.get("/api/v1/statement/").json()["code"] == "not_authenticated"
     client.force_login(player.user)

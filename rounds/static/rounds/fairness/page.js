@@ -8,11 +8,11 @@ import { Seeds } from "./seeds.js";
 const state = embedded("state");
 
 /** @type {Actions} */
-const actions = new Actions(byId("notices"), {
+export const actions = new Actions(byId("notices"), {
   catchUp: () => seeds.catchUp(),
   onChange: () => panel.show(),
 });
-const seeds = new Seeds(state, actions);
+export const seeds = new Seeds(state, actions);
 
 // The server lists the pair just revealed, or leads on to the verifier. An alarm is read first.
 const panel = new Panel(seeds, () => {

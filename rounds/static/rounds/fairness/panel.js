@@ -1,11 +1,19 @@
 // The fairness panel and the tamper watch's warnings.
 
+/** @import { RevealedPair } from "../types.js" */
 /** @import { Seeds } from "./seeds.js" */
+/** @import { Loss } from "./tamper-watch.js" */
 import { byId, element, setText } from "../../mines/dom.js";
 import { CAN_HASH, randomHex } from "../../mines/hex.js";
+import { counted, wholeText } from "../../mines/numbers.js";
 import { trimClientSeed } from "./client-seed.js";
 
 export class Panel {
+  /** @type {RevealedPair | null} By the last rotation that this form made. */
+  #revealed = null;
+  /** @type {HTMLElement | undefined} The warning that was last brought into view. */
+  #pointedOut;
+
   /** @param {Seeds} seeds @param {() => void} [onRotated] */
   constructor(seeds, onRotated) {
     this.seeds = seeds;
@@ -13,17 +21,18 @@ export class Panel {
     byId("rotation").addEventListener("submit", (event) => {
       event.preventDefault();
       seeds.actions.run(async () => {
-        const revealed = await seeds.rotate(trimClientSeed(input.value) || randomHex());
-        input.value = "";
-        const seed = element("code", {}, revealed.server_seed ?? "");
+        const chosen = trimClientSeed(input.value);
+        if (chosen || !(await this.#hasJustRotated())) {
+          this.#revealed = await seeds.rotate(chosen || randomHex());
+          input.value = "";
+        }
+        const seed = element("code", {}, this.#revealed?.server_seed ?? "");
         seeds.actions.say("success", "A new pair is active. The old server seed was ", seed, ".");
         onRotated?.();
       });
     });
     // A click before this script runs would send the bare form, and rotate nothing.
     byId("rotate").removeAttribute("disabled");
-    // The second click of a double click would rotate again.
-    byId("rotate").addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
     byId("dismiss-alarms").addEventListener("click", () => {
       seeds.tamperWatch.dismissAlarms();
       this.show();
@@ -36,7 +45,7 @@ export class Panel {
 
   show() {
     const { pair, head, tamperWatch } = this.seeds;
-    const { alarms, reseeds } = tamperWatch.memory;
+    const { alarms, reseeds, loss } = tamperWatch.memory;
     setText("commitment", pair.server_seed_hash);
     setText("next-commitment", pair.next_server_seed_hash);
     setText("client-seed", pair.client_seed);
@@ -47,8 +56,42 @@ export class Panel {
     byId("cannot-hash").hidden = CAN_HASH;
     byId("reseed").hidden = !Object.values(reseeds).includes("new");
     byId("alarm").hidden = alarms.length === 0;
+    setText("alarm-summary", lossInWords(loss));
     if (byId("alarms").textContent !== alarms.join("")) {
       byId("alarms").replaceChildren(...alarms.map((text) => element("li", {}, text)));
     }
+    this.#bringWarningIntoView();
   }
+
+  /** A second press would throw away the client seed that the first one set. */
+  async #hasJustRotated() {
+    if (!this.#revealed) return false;
+    await this.seeds.catchUp();
+    return this.seeds.pair.number === this.#revealed.number + 1 && this.seeds.pair.nonce === 0;
+  }
+
+  /** It waits for the action to end, since that may scroll to a refusal that the warning explains. */
+  #bringWarningIntoView() {
+    const { actions } = this.seeds;
+    const warning = [byId("alarm"), byId("reseed")].find(({ hidden }) => !hidden);
+    if (actions.busy || warning === this.#pointedOut) return;
+    this.#pointedOut = warning;
+    warning?.scrollIntoView({ block: "nearest" });
+  }
+}
+
+/** @param {Loss} loss */
+export function lossInWords({ rounds, maybeMore, ledger }) {
+  if (!ledger) return "Your seeds or your account are not as the server showed them earlier.";
+  const gone = Object.values(rounds).reduce((sum, count) => sum + count, 0);
+  const count = `${maybeMore ? "At least " : ""}${counted(gone, "round")}`;
+  const what = gone
+    ? `${count} that you played ${gone === 1 ? "is" : "are"} gone`
+    : "Part of your history is gone or has changed";
+  const { from, to } = ledger;
+  const coins =
+    from === undefined || to === undefined || from === to
+      ? ""
+      : `, and your balance went from ${wholeText(from)} to ${wholeText(to)}`;
+  return `${what}${coins}. A restored backup does this.`;
 }

@@ -1,7 +1,7 @@
 // The player's active seed pair and ledger head. The tamper watch hears of every change.
 
 /** @import { Actions } from "../actions.js" */
-/** @import { CurrentPair, Head, RevealedPair, Round, PlayerState } from "../types.js" */
+/** @import { CurrentPair, RevealedPair, Round, PlayerState, Wallet } from "../types.js" */
 import { Problem } from "../../mines/api.js";
 import { randomHex } from "../../mines/hex.js";
 import { TamperWatch } from "./tamper-watch.js";
@@ -13,7 +13,7 @@ export class Seeds {
     this.pair = pair;
     this.head = wallet.head;
     this.tamperWatch = new TamperWatch(player);
-    this.tamperWatch.noteHead(wallet.head);
+    this.tamperWatch.noteWallet(wallet);
     this.tamperWatch.notePair(pair);
   }
 
@@ -33,10 +33,15 @@ export class Seeds {
     await this.review();
   }
 
-  /** @param {Head} head */
+  /** @param {Wallet} wallet */
+  noteWallet(wallet) {
+    this.head = wallet.head;
+    this.tamperWatch.noteWallet(wallet);
+  }
+
+  /** @param {Wallet["head"]} head */
   noteHead(head) {
-    this.head = head;
-    this.tamperWatch.noteHead(head);
+    this.noteWallet(/** @type {Wallet} */ ({ head }));
   }
 
   /** A new round must come from the pair that was shown, or from a later one. @param {Round} round */
@@ -84,15 +89,36 @@ export class Seeds {
     return revealed;
   }
 
-  /** A server that makes both seeds can choose its boards. */
+  /**
+   * A server that makes both seeds can choose its boards. So `start` has the server refuse to deal
+   * on its own client seed, which a reseed may have set since this page last looked.
+   * @template T @param {() => Promise<T>} start
+   */
+  async withOwnClientSeed(start) {
+    await this.replaceServerMadeClientSeed();
+    try {
+      return await start();
+    } catch (error) {
+      if (!isStale(error)) throw error;
+      await this.catchUp();
+      await this.replaceServerMadeClientSeed();
+      return start();
+    }
+  }
+
   async replaceServerMadeClientSeed() {
     if (this.pair.client_seed_source === "player") return;
     try {
       await this.rotate(randomHex());
     } catch (error) {
-      if (!(error instanceof Problem && error.code === "stale_commitment")) throw error;
+      if (!isStale(error)) throw error;
       await this.catchUp();
       if (this.pair.client_seed_source === "server") await this.rotate(randomHex());
     }
   }
+}
+
+/** @param {unknown} error */
+function isStale(error) {
+  return error instanceof Problem && error.code === "stale_commitment";
 }

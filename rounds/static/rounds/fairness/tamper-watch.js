@@ -3,21 +3,36 @@
 // Only facts that can never change are compared: the hash of ledger entry n, and the commitments
 // of pair n. Play from another device adds facts, and so raises no alarm.
 
-/** @import { Head, Pair, PlayerState } from "../types.js" */
+/** @import { Head, Pair, PlayerState, Wallet } from "../types.js" */
 import { request } from "../../mines/api.js";
 import { CAN_HASH, sha256 } from "../../mines/hex.js";
 import { recall, remember } from "../../mines/storage.js";
 
 const HEADS_BETWEEN_REVIEWS = 100;
-const PAIRS_KEPT = 10;
+const UNPROVED_HEADS_KEPT = 100;
+const PAIRS_KEPT = 50;
 
 /**
+ * Browsers hold older memories that have only the first five fields.
  * @typedef {object} Memory
  * @property {string} wallet
- * @property {Record<string, string>} heads  Hashes by sequence.
+ * @property {Record<string, string>} heads  Hashes by sequence, until the next review.
  * @property {Record<string, {hash: string, next: string, client: string, used: number}>} pairs
  * @property {string[]} alarms
  * @property {Record<string, "new" | "read">} reseeds  By the commitment that each began.
+ * @property {Record<string, number>} balances  At each of those heads, by its hash.
+ * @property {Head[]} unproved  A review takes the server's word, so a statement must hold these.
+ * @property {Loss} loss
+ * @property {string} reviewed  The commitment that was active at the last review.
+ * @property {string | null} key  It signed the last statement that checked out.
+ */
+
+/**
+ * What the alarms come to, in rounds and coins.
+ * @typedef {object} Loss
+ * @property {Record<string, number>} rounds  By the commitment of the pair that dealt them.
+ * @property {boolean} [maybeMore]  Pairs that this browser never saw may be gone too.
+ * @property {{sequence: number, from?: number, to?: number}} [ledger]  The newest head denied.
  */
 
 /** @typedef {Pair & {server_seed?: string | null, nonce?: number, rounds?: number}} AnyPair */
@@ -30,11 +45,19 @@ export class TamperWatch {
   constructor({ name, wallet }) {
     this.key = `witness.${name}`;
     this.wallet = wallet;
+    // A guest who saves the account takes a new name, and keeps the wallet.
+    const formerName = recall(`witness-name.${wallet}`);
+    if (formerName && formerName !== name) remember(this.key, recall(`witness.${formerName}`));
+    remember(`witness-name.${wallet}`, name);
   }
 
   /** Read afresh each time, because other tabs write it too. @returns {Memory} */
   get memory() {
-    const blank = { wallet: this.wallet, heads: {}, pairs: {}, alarms: [], reseeds: {} };
+    /** @type {Memory} */
+    const blank = {
+      ...{ wallet: this.wallet, heads: {}, pairs: {}, alarms: [], reseeds: {} },
+      ...{ balances: {}, unproved: [], loss: { rounds: {} }, reviewed: "", key: null },
+    };
     const saved = { ...blank, ...recall(this.key) };
     if (saved.wallet === this.wallet) return saved;
     const alarm =
@@ -47,13 +70,27 @@ export class TamperWatch {
     return Object.keys(this.memory.heads).length >= HEADS_BETWEEN_REVIEWS;
   }
 
-  /** @param {Head} head */
-  noteHead({ sequence, hash }) {
-    this.#change(({ heads, alarms }) => {
-      const shown = heads[sequence] ?? hash;
-      if (shown !== hash)
-        alarms.push(`Ledger entry ${sequence} had the hash ${shown}, and now has ${hash}.`);
-      heads[sequence] = hash;
+  /** Every head that the next statement must hold. @returns {Head[]} */
+  get headsToProve() {
+    const { heads, unproved } = this.memory;
+    const recent = Object.entries(heads).map(([each, hash]) => ({ sequence: Number(each), hash }));
+    return [...unproved, ...recent];
+  }
+
+  /** @param {Pick<Wallet, "head" | "balance">} wallet */
+  noteWallet({ head, balance }) {
+    this.#noteHead(head);
+    this.#change(({ balances, loss }) => {
+      balances[head.hash] = balance;
+      if (loss.ledger) loss.ledger.to ??= balance;
+    });
+  }
+
+  /** A sound statement's head covers every earlier one. @param {Head} head @param {string} key */
+  noteStatement(head, key) {
+    this.#change((memory) => {
+      memory.unproved = [head, ...memory.unproved.filter((each) => each.sequence > head.sequence)];
+      memory.key = key;
     });
   }
 
@@ -65,7 +102,7 @@ export class TamperWatch {
       next_server_seed_hash: next,
       client_seed: client,
     } = pair;
-    this.#change(({ pairs, alarms, reseeds }) => {
+    this.#change(({ pairs, alarms, reseeds, loss }) => {
       const [shown, promised] = [pairs[number], pairs[number - 1]?.next];
       const now = { hash, next, client, used: pair.nonce ?? pair.rounds ?? 0 };
       for (const [fact, name] of PAIR_FACTS) {
@@ -75,6 +112,7 @@ export class TamperWatch {
           );
         }
       }
+      if (shown && shown.hash !== hash) losePair(loss, pairs, number);
       if (pair.origin === "reseed") reseeds[hash] ??= "new";
       else if (!shown && promised && promised !== hash) {
         alarms.push(`The next seed was promised as ${promised}, but pair ${number} uses ${hash}.`);
@@ -97,37 +135,28 @@ export class TamperWatch {
       Number(number),
       Number(number) + 1,
     ]);
-    const query = `entries=${sequences}&pairs=${[...new Set(numbers)]}`;
-    /** @type {{head: Head, entries: Head[], pairs: AnyPair[]}} */
-    const { head, entries, pairs } = await request(`/fairness/record/?${query}`);
+    const query = `entries=${sequences}&pairs=${[...new Set(numbers)]}&since=${asked.reviewed}`;
+    /** @type {{head: Head, balance: number, entries: Head[], pairs: AnyPair[], reseed: string | null}} */
+    const record = await request(`/fairness/record/?${query}`);
 
-    for (const entry of entries) this.noteHead(entry);
+    for (const entry of record.entries) this.#noteHead(entry);
     this.#change((memory) => {
       const gone = sequences.findLast(
-        (each) => !entries.some(({ sequence }) => sequence === Number(each)),
+        (each) => !record.entries.some(({ sequence }) => sequence === Number(each)),
       );
       if (gone) {
         memory.alarms.push(
-          `Ledger entry ${gone}, with the hash ${asked.heads[gone]}, is gone. The ledger now ends at entry ${head.sequence}.`,
+          `Ledger entry ${gone}, with the hash ${asked.heads[gone]}, is gone. The ledger now ends at entry ${record.head.sequence}.`,
         );
+        loseHead(memory.loss, Number(gone), asked.balances[asked.heads[gone]]);
       }
-      // The newest hash covers all the entries before it.
-      for (const sequence of sequences) delete memory.heads[sequence];
-      for (const [number, { hash, used }] of Object.entries(asked.pairs)) {
-        const pair = pairs.find((each) => each.number === Number(number));
-        if (!pair) {
-          memory.alarms.push(`Seed pair ${number}, with the commitment ${hash}, is gone.`);
-          delete memory.pairs[number];
-        } else if ((pair.rounds ?? 0) < used && memory.pairs[number]) {
-          memory.alarms.push(
-            `Seed pair ${number} had dealt ${used} of your rounds, and now admits to ${pair.rounds}.`,
-          );
-          memory.pairs[number].used = 0;
-        }
-      }
+      retireHeads(memory, asked, sequences);
+      findLostRounds(memory, asked, record.pairs);
+      if (record.reseed) memory.reseeds[record.reseed] ??= "new";
+      memory.reviewed = Object.values(asked.pairs).at(-1)?.hash ?? "";
     });
-    this.noteHead(head);
-    for (const pair of pairs) await this.notePair(pair);
+    this.noteWallet(record);
+    for (const pair of record.pairs) await this.notePair(pair);
   }
 
   /** @param {string} text */
@@ -135,13 +164,35 @@ export class TamperWatch {
     this.#change(({ alarms }) => alarms.push(text));
   }
 
+  /** The player accepts the history as the server tells it now. */
   dismissAlarms() {
-    this.#change(({ alarms }) => alarms.splice(0));
+    this.#change((memory) => {
+      Object.assign(memory, { alarms: [], unproved: [], loss: { rounds: {} } });
+    });
   }
 
   dismissReseeds() {
     this.#change(({ reseeds }) => {
       for (const hash of Object.keys(reseeds)) reseeds[hash] = "read";
+    });
+  }
+
+  /** The player accepts a statement that contradicts this memory. @param {Head} head @param {string} key */
+  startAgainFrom(head, key) {
+    this.#change((memory) => Object.assign(memory, { heads: {}, balances: {} }));
+    this.dismissAlarms();
+    this.noteStatement(head, key);
+  }
+
+  /** @param {Head} head */
+  #noteHead({ sequence, hash }) {
+    this.#change(({ heads, alarms, balances, loss }) => {
+      const shown = heads[sequence] ?? hash;
+      if (shown !== hash) {
+        alarms.push(`Ledger entry ${sequence} had the hash ${shown}, and now has ${hash}.`);
+        loseHead(loss, sequence, balances[shown]);
+      }
+      heads[sequence] = hash;
     });
   }
 
@@ -158,3 +209,49 @@ const PAIR_FACTS = /** @type {const} */ ([
   ["next", "next commitment"],
   ["client", "client seed"],
 ]);
+
+/**
+ * The newest hash covers all the entries before it, so it alone is kept for a statement to prove.
+ * @param {Memory} memory @param {Memory} asked @param {string[]} sequences
+ */
+function retireHeads(memory, asked, sequences) {
+  const { heads, balances, unproved } = memory;
+  const newest = sequences.at(-1);
+  if (newest && !unproved.some(({ hash }) => hash === asked.heads[newest])) {
+    unproved.push({ sequence: Number(newest), hash: asked.heads[newest] });
+    unproved.splice(1, unproved.length - UNPROVED_HEADS_KEPT);
+  }
+  for (const sequence of sequences) delete heads[sequence];
+  const kept = new Set(Object.values(heads));
+  for (const hash of Object.keys(balances)) if (!kept.has(hash)) delete balances[hash];
+}
+
+/** @param {Memory} memory @param {Memory} asked @param {AnyPair[]} admitted */
+function findLostRounds({ pairs, alarms, loss }, asked, admitted) {
+  for (const [number, { hash, used }] of Object.entries(asked.pairs)) {
+    const pair = admitted.find((each) => each.number === Number(number));
+    const rounds = pair?.rounds ?? 0;
+    if (pair?.server_seed_hash !== hash) losePair(loss, asked.pairs, Number(number));
+    if (!pair) {
+      alarms.push(`Seed pair ${number}, with the commitment ${hash}, is gone.`);
+      delete pairs[number];
+    } else if (rounds < used && pairs[number]) {
+      alarms.push(
+        `Seed pair ${number} had dealt ${used} of your rounds, and now admits to ${rounds}.`,
+      );
+      loss.rounds[hash] ??= used - rounds;
+      pairs[number].used = 0;
+    }
+  }
+}
+
+/** @param {Loss} loss @param {Memory["pairs"]} pairs @param {number} number */
+function losePair(loss, pairs, number) {
+  loss.rounds[pairs[number].hash] ??= pairs[number].used;
+  loss.maybeMore ||= number > 1 && !pairs[number - 1];
+}
+
+/** @param {Loss} loss @param {number} sequence @param {number | undefined} balance */
+function loseHead(loss, sequence, balance) {
+  if (sequence > (loss.ledger?.sequence ?? 0)) loss.ledger = { sequence, from: balance };
+}

@@ -140,4 +140,5 @@ for (const [name, value] of query) {
   const field = form.elements.namedItem(name);
   if (field instanceof HTMLInputElement || field instanceof HTMLSelectElement) field.value = value;
 }
-if (query.get("server_seed")) verify();
+// Seeds alone, with the form's own game and nonce, would show a board that nobody played.
+if (["server_seed", "game", "mines", "nonce"].every((name) => query.get(name))) verify();
