@@ -251,6 +251,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "GameId": list(GAMES),
         "RoundStatus": [status.value for status in Status],
+        "ContestStatus": ["upcoming", "running", "finished"],
         "DisabledReason": [reason.value for reason in Disabled],
     },
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
