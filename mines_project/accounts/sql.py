@@ -1,8 +1,13 @@
-"""The lookup that precedes every move. `mines_project.lib.sql` says why it is written by hand."""
+"""The lookups that precede every move. `mines_project.lib.sql` says why they are by hand."""
 
+from datetime import datetime
 from typing import NamedTuple
 
-from mines_project.lib.sql import fetch_row
+from mines_project.accounts.models import User
+from mines_project.lib.sql import Columns, fetch_row
+
+_USER = Columns(User, "owner")
+_USER_BY_ID = f"SELECT {_USER} FROM accounts_user owner WHERE owner.id = %s"
 
 
 class TokenOwner(NamedTuple):
@@ -19,3 +24,17 @@ def find_token_owner(token_hash: str) -> TokenOwner | None:
         token_hash,
     )
     return None if row is None else TokenOwner(*row)
+
+
+def find_session_data(key: str, *, now: datetime) -> str | None:
+    row = fetch_row(
+        "SELECT session_data FROM django_session WHERE session_key = %s AND expire_date > %s",
+        key,
+        now,
+    )
+    return None if row is None else str(row[0])
+
+
+def find_user(user_id: int) -> User | None:
+    row = fetch_row(_USER_BY_ID, user_id)
+    return None if row is None else _USER.load(row)

@@ -65,9 +65,13 @@ class Counters:
         if self._shared and time.monotonic() >= self._resting_until:
             try:
                 return _hit(self._shared, rate, keys)
-            except StorageError:
+            except StorageError as error:
                 self._resting_until = time.monotonic() + REDIS_REST_SECONDS
-                logger.warning("Redis is unavailable, so each process counts rates by itself.")
+                logger.warning(
+                    "Redis is unavailable (%s), so each process counts rates by itself. "
+                    "Check REDIS_URL.",
+                    error.storage_error,
+                )
         return _hit(self._local, rate, keys)
 
 

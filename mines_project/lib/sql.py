@@ -59,10 +59,11 @@ class Columns(Generic[ModelT]):
         return self._model.from_db(DEFAULT_DB_ALIAS, self._names, list(values.values()))
 
 
-# SQLite has neither type. PostgreSQL's values pass through unchanged.
+# SQLite has none of these types. PostgreSQL's values pass through unchanged.
 _FROM_SQLITE: dict[str, Callable[[Any], Any]] = {
     "UUIDField": lambda value: UUID(value) if isinstance(value, str) else value,
     "DateTimeField": lambda value: value if value.tzinfo else value.replace(tzinfo=UTC),
+    "BooleanField": bool,
 }
 
 

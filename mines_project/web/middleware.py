@@ -5,14 +5,12 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from rest_framework.exceptions import Throttled
 
 from mines_project.lib import rates
-from mines_project.web import errors, logs, metrics
+from mines_project.web import errors, logs, metrics, uploads
 from mines_project.web.proxies import apply_forwarded_headers
-from mines_project.web.request_pool import declared_length
 
 logger = logging.getLogger("mines.request")
 
@@ -34,7 +32,7 @@ class RequestLogMiddleware:
         logs.request_id.set(request_id)
 
         apply_forwarded_headers(request.META)
-        response = self._refuse_oversized(request) or self.get_response(request)
+        response = self.get_response(request)
         if response.status_code >= 400 and rates.COUNTED not in request.META:
             response = self._count_refusal(request) or response
         response.headers["X-Request-ID"] = request_id
@@ -44,6 +42,8 @@ class RequestLogMiddleware:
         return response
 
     def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponse | None:
+        if uploads.declared_length(request.META) > (limit := uploads.body_limit(view)):
+            return errors.refusal(request, 413, uploads.too_large(limit))
         # The API counts a call itself, once it has read the token.
         if not hasattr(view, "cls"):
             try:
@@ -61,12 +61,6 @@ class RequestLogMiddleware:
             rates.check_address_rate(request, "public")
         except Throttled as error:
             return errors.explain(request, error)
-        return None
-
-    def _refuse_oversized(self, request: HttpRequest) -> HttpResponse | None:
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if declared_length(request.META) > limit:
-            return errors.refusal(request, 413, f"Send a body of at most {limit // 1024} KiB.")
         return None
 
 
