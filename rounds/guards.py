@@ -24,6 +24,7 @@ GUARDS = [
         event="UPDATE",
         when=f"""OLD.status <> 'active' OR {_TERMS_CHANGED}
             OR COALESCE(NEW.payout_cap, 0) <> COALESCE(OLD.payout_cap, 0)
+            OR (NEW.contest IS NULL) <> (OLD.contest IS NULL) OR NEW.contest <> OLD.contest
             OR (OLD.picks <> ''
                 AND SUBSTR(NEW.picks || ',', 1, LENGTH(OLD.picks) + 1) <> OLD.picks || ',')""",
         message="a round keeps its terms and its picks, and a finished one never changes",
@@ -54,6 +55,7 @@ GUARDS = [
             SELECT 1 FROM {_ROUNDS} WHERE id = NEW.id
             OR (wallet_id = NEW.wallet_id AND sequence = NEW.sequence)
             OR (seed_pair_id = NEW.seed_pair_id AND nonce = NEW.nonce))
+            OR EXISTS (SELECT 1 FROM {_ROUNDS} WHERE contest_key = NEW.contest_key)
             OR EXISTS (
             SELECT 1 FROM {_ROUNDS} WHERE wallet_id = NEW.wallet_id AND status = 'active')""",
         message=_ROUND_KEPT,

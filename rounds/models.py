@@ -41,6 +41,9 @@ class SeedPair(models.Model):
 
     class Meta:
         default_permissions = ["view"]
+        indexes = [
+            models.Index(name="pair_reseeds", fields=["created_at"], condition=Q(origin="reseed")),
+        ]
         constraints = [
             models.UniqueConstraint(name="pair_number_once", fields=["wallet", "number"]),
             models.UniqueConstraint(
@@ -90,12 +93,24 @@ class Round(models.Model):
     picks = models.TextField(help_text="In order. A lost round's last pick is the mine.")
     board = models.TextField(null=True, help_text="The mines, once the round has ended.")
     gross = models.TextField(null=True, help_text="The exact return, once the round has ended.")
+    contest = models.UUIDField(null=True, help_text="The contest that it was started in.")
+    contest_key = models.UUIDField(
+        null=True, help_text="Of a contest round: the id that its idempotency key would give."
+    )
+    scored = models.BooleanField(
+        null=True, help_text="Of a contest round: whether it ended in time. Null if open or voided."
+    )
 
     class Meta:
         default_permissions = ["view"]
         indexes = [
             models.Index(name="round_by_time", fields=["started_at"]),
             models.Index(name="round_by_game", fields=["wallet", "game", "sequence"]),
+            models.Index(
+                name="round_by_contest",
+                fields=["wallet", "contest"],
+                condition=Q(contest__isnull=False),
+            ),
             models.Index(name="round_wins", fields=["credit"], condition=Q(credit__gt=F("stake"))),
             models.Index(
                 name="round_rare_endings", fields=["wallet", "status", "sequence"], condition=_RARE
@@ -104,6 +119,11 @@ class Round(models.Model):
         constraints = [
             models.UniqueConstraint(name="round_sequence_once", fields=["wallet", "sequence"]),
             models.UniqueConstraint(name="round_nonce_once", fields=["seed_pair", "nonce"]),
+            models.UniqueConstraint(
+                name="round_contest_key_once",
+                fields=["contest_key"],
+                condition=Q(contest_key__isnull=False),
+            ),
             models.UniqueConstraint(
                 name="round_one_open", fields=["wallet"], condition=Q(status="active")
             ),

@@ -11,7 +11,7 @@ from uuid import UUID, uuid4, uuid5
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from rounds import errors, sql
+from rounds import contest_hooks, errors, sql
 from rounds.games import Game, IllegalPick, Position, Status, Terms
 from rounds.games.engine import PAID_THE_QUOTE
 from rounds.hashes import cells_text, terms_hash
@@ -43,6 +43,8 @@ def start_round(
     stake: int,
     now: datetime,
     idempotency_key: str | None = None,
+    contest: UUID | None = None,
+    own_client_seed: bool = False,
 ) -> Play:
     terms = offered_terms(game, mines=mines, stake=stake)
     wallet = lock_wallet(wallet_id)
@@ -50,16 +52,27 @@ def start_round(
     round_id = uuid4() if idempotency_key is None else uuid5(wallet.uuid, idempotency_key)
     before = sql.read_before_start(wallet_id=wallet_id, round_id=round_id, game=game.id)
     if before.already_started:
-        return _repeat_start(wallet_id, round_id, terms)
+        return _repeat_start(wallet_id, before.already_started, terms, contest)
     if wallet.in_play:
         raise errors.RoundActive(
             "You have an open round. Bank or abandon it first.", round=open_round_id(wallet_id)
         )
+    contest_key = None
+    if contest is not None:
+        # A contest round is named after its turn, so the id that the key gives is kept beside it.
+        contest_key = None if idempotency_key is None else round_id
+        round_id = contest_hooks.registered().next_round_id(contest, wallet, terms, now)
     if before.game_paused:
         raise errors.GamePaused(f"The operator has paused {game.name}. Try another game.")
+    if own_client_seed and before.pair.client_seed_source != SeedPair.Source.PLAYER:
+        raise errors.StaleCommitment(
+            "The server made your client seed. Rotate to one of your own first."
+        )
     active_seed(before.pair)  # A server that could not deal the board takes no stake.
 
-    round = _open_round(wallet, terms, round_id, pair=before.pair, nonce=before.nonce, now=now)
+    round = _take_stake(wallet, terms, round_id, pair=before.pair, nonce=before.nonce, now=now)
+    round.contest, round.contest_key = contest, contest_key
+    sql.insert_round(round)
     return Play(round, wallet, terms.after())
 
 
@@ -112,12 +125,12 @@ def abandon_round(*, wallet_id: int, round_id: UUID, now: datetime) -> Play:
     return play
 
 
-def _open_round(
+def _take_stake(
     wallet: Wallet, terms: Terms, round_id: UUID, *, pair: SeedPair, nonce: int, now: datetime
 ) -> Round:
     details = hash_of_terms(terms, pair, nonce)
     ledger.debit(wallet, stake=terms.stake, round=round_id, details_hash=details, now=now)
-    round = Round(
+    return Round(
         id=round_id,
         wallet_id=wallet.pk,
         seed_pair=pair,
@@ -132,8 +145,6 @@ def _open_round(
         status=Status.ACTIVE.value,
         picks="",
     )
-    sql.insert_round(round)
-    return round
 
 
 def _lock(wallet_id: int, round_id: UUID) -> Play:
@@ -149,7 +160,7 @@ def _require_open(round: Round) -> None:
         raise errors.RoundFinished(f"This round has ended ({round.status}). Start a new one.")
 
 
-def _repeat_start(wallet_id: int, round_id: UUID, terms: Terms) -> Play:
+def _repeat_start(wallet_id: int, round_id: UUID, terms: Terms, contest: UUID | None) -> Play:
     play = _lock(wallet_id, round_id)
     first = play.round
     if (first.game, first.mines, first.stake) != (terms.game.id, terms.support.mines, terms.stake):
@@ -157,6 +168,9 @@ def _repeat_start(wallet_id: int, round_id: UUID, terms: Terms) -> Play:
             f"This key started a round of {first.game} with {first.mines} mines and a stake of "
             f"{first.stake}. Use a new key for other terms."
         )
+    if first.contest != contest:
+        where = f"in the contest {first.contest}" if first.contest else "outside any contest"
+        raise errors.IdempotencyMismatch(f"This key started a round {where}. Use a new key.")
     return play
 
 

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from fractions import Fraction
 
-from rounds import sql
+from rounds import contest_hooks, sql
 from rounds.games import Position, Status, Terms
 from rounds.games.display import hundredths
 from rounds.games.luck import expectation
@@ -36,6 +36,8 @@ def settle(
     now: datetime,
 ) -> None:
     gross = position.gross_if(ending)
+    if round.contest is not None and ending is not Status.VOIDED:
+        round.scored, now = contest_hooks.registered().score(round, gross, now)
     round.status, round.gross = ending.value, str(gross)
     round.board = None if board is None else cells_text(board)
     outcome = outcome_hash(status=round.status, picks=round.picks, board=round.board)

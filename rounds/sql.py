@@ -21,7 +21,8 @@ _ROUND_WITH_WALLET = f"""SELECT {WALLET}, {_ROUND}, {_PAIR}
 
 _BEFORE_START = f"""SELECT {_PAIR},
     (SELECT COALESCE(MAX(nonce) + 1, 0) FROM rounds_round WHERE seed_pair_id = pair.id),
-    EXISTS (SELECT 1 FROM rounds_round WHERE id = %s),
+    COALESCE((SELECT id FROM rounds_round WHERE id = %s),
+        (SELECT id FROM rounds_round WHERE contest_key = %s)),
     EXISTS (SELECT 1 FROM rounds_pausedgame WHERE game = %s)
     FROM rounds_seedpair pair WHERE pair.wallet_id = %s AND pair.retired_at IS NULL"""
 
@@ -29,7 +30,7 @@ _BEFORE_START = f"""SELECT {_PAIR},
 class BeforeStart(NamedTuple):
     pair: SeedPair
     nonce: int
-    already_started: bool
+    already_started: UUID | None
     game_paused: bool
 
 
@@ -45,21 +46,21 @@ def lock_round(*, wallet_id: int, round_id: UUID) -> tuple[Wallet, Round] | None
 
 def read_before_start(*, wallet_id: int, round_id: UUID, game: str) -> BeforeStart:
     """Apart from the locking read, so that it sees all that the lock's last holder wrote."""
-    row = fetch_row(_BEFORE_START, round_id, game, wallet_id)
+    row = fetch_row(_BEFORE_START, round_id, round_id, game, wallet_id)
     if row is None:
         raise SeedPair.DoesNotExist(f"Wallet {wallet_id} has no active seed pair.")
-    nonce, already_started, game_paused = row[_PAIR.count :]
-    return BeforeStart(_PAIR.load(row), nonce, bool(already_started), bool(game_paused))
+    nonce, started, game_paused = row[_PAIR.count :]
+    return BeforeStart(_PAIR.load(row), nonce, started and UUID(str(started)), bool(game_paused))
 
 
 def insert_round(round: Round) -> None:
     execute(
         """INSERT INTO rounds_round (id, wallet_id, seed_pair_id, nonce, sequence, started_at,
-        game, rules_version, mines, stake, payout_cap, status, picks)
-        VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, 'active', '')""",
+        game, rules_version, mines, stake, payout_cap, contest, contest_key, status, picks)
+        VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, 'active', '')""",
         *(round.id, round.wallet_id, round.seed_pair_id, round.nonce, round.sequence),
         *(round.started_at, round.game, round.rules_version, round.mines, round.stake),
-        round.payout_cap,
+        *(round.payout_cap, round.contest, round.contest_key),
     )
 
 
@@ -70,10 +71,10 @@ def update_picks(round: Round) -> None:
 def update_ending(round: Round) -> None:
     execute(
         """UPDATE rounds_round
-        SET status = %s, picks = %s, board = %s, gross = %s, credit = %s, ended_at = %s
-        WHERE id = %s""",
+        SET status = %s, picks = %s, board = %s, gross = %s, credit = %s, ended_at = %s,
+        scored = %s WHERE id = %s""",
         *(round.status, round.picks, round.board, round.gross, round.credit, round.ended_at),
-        round.id,
+        *(round.scored, round.id),
     )
 
 

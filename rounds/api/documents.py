@@ -87,6 +87,7 @@ def round_document(round: Round, wallet: Wallet, position: Position) -> Document
         "mines": round.mines,
         "stake": round.stake,
         "payout_cap": round.payout_cap,
+        "contest": round.contest,
         "status": round.status,
         "picks": round.picked_cells,
         "can_bank": quote is not None,

@@ -1,6 +1,7 @@
 """What the routes of games, rounds and seeds take."""
 
 from typing import Any
+from uuid import UUID
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -20,6 +21,15 @@ class ClientSeed(Text):
             raise serializers.ValidationError(str(reason)) from None
 
 
+class Id(serializers.UUIDField):
+    """DRF would also take a number, or `true`, for a UUID."""
+
+    def to_internal_value(self, data: Any) -> UUID:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
 # These three tell the schema their range. The services check it, and can name the game's own.
 @extend_schema_field({"type": "integer", "minimum": 1, "maximum": _LAST_CELL})
 class Mines(WholeNumber):
@@ -31,7 +41,7 @@ class Cell(WholeNumber):
     pass
 
 
-@extend_schema_field({"type": "integer", "enum": EVERY_STAKE})
+@extend_schema_field({"type": "integer", "minimum": 1, "maximum": EVERY_STAKE[-1]})
 class Stake(WholeNumber):
     pass
 
@@ -64,6 +74,12 @@ class StartSerializer(serializers.Serializer[Any]):
     game = game_field(default=DEFAULT_GAME.id)
     mines = Mines(help_text="1 to 15 on a 4×4 board, 1 to 24 on a 5×5 one.")
     stake = Stake()
+    contest = Id(required=False, allow_null=True, help_text="A contest that you have joined.")
+    own_client_seed = serializers.BooleanField(
+        required=False,
+        help_text="Refuse with `stale_commitment` if the server made the active client seed, "
+        "as it does in a reseed.",
+    )
 
 
 class RevealSerializer(serializers.Serializer[Any]):

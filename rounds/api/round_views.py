@@ -60,6 +60,8 @@ class RoundsView(GenericAPIView[Round]):
             game=GAMES[chosen["game"]],
             mines=chosen["mines"],
             stake=chosen["stake"],
+            contest=chosen.get("contest"),
+            own_client_seed=chosen.get("own_client_seed", False),
             idempotency_key=idempotency_key(request),
             now=timezone.now(),
         )

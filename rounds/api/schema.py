@@ -87,6 +87,7 @@ class RoundSerializer(OddsSerializer):
     mines = serializers.IntegerField()
     stake = serializers.IntegerField()
     payout_cap = serializers.IntegerField(allow_null=True)
+    contest = serializers.UUIDField(allow_null=True, help_text="The contest it was started in.")
     picks = _integers("In order. A lost round's last pick is the mine.")
     can_bank = serializers.BooleanField()
     bank_credit = serializers.IntegerField(allow_null=True, help_text="Carry included.")

@@ -1,0 +1,97 @@
+"""What the routes of contests take, and the shapes of `documents` for the OpenAPI schema."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from rest_framework import serializers
+
+from mines_project.contests import rules
+from mines_project.lib.api.fields import exact_field
+from mines_project.lib.api.inputs import Text, WholeNumber
+from mines_project.lib.api.pagination import NewestFirst
+from rounds.api.inputs import Mines, game_field
+
+_LARGEST_NUMBER = 2**31 - 1
+
+
+class Moment(serializers.DateTimeField):
+    """RFC 3339. Without an offset, a local time would silently be taken for UTC."""
+
+    default_error_messages = {"invalid": "Give a time with its offset: 2030-05-17T19:30:00+02:00."}
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        if value.tzinfo is None or not 1 < value.year < 9999:
+            self.fail("invalid")
+        return value.astimezone(UTC)
+
+
+class NewContestSerializer(serializers.Serializer[Any]):
+    title = Text(max_length=rules.LONGEST_TITLE)
+    game = game_field()
+    rounds = WholeNumber(min_value=1, max_value=rules.MOST_ROUNDS)
+    mines = Mines(required=False, allow_null=True, help_text="Left out, each player chooses.")
+    starts_at = Moment(required=False, allow_null=True, help_text="Default: now.")
+    ends_at = Moment()
+
+
+class JoinSerializer(serializers.Serializer[Any]):
+    nickname = Text(
+        required=False,
+        allow_blank=True,
+        max_length=rules.LONGEST_NICKNAME,
+        help_text="Unique in the contest. Default: your username.",
+    )
+
+
+class RemovalSerializer(serializers.Serializer[Any]):
+    entrant = WholeNumber(min_value=1, max_value=_LARGEST_NUMBER, help_text="As in the standings.")
+
+
+class StandingsQuerySerializer(serializers.Serializer[Any]):
+    cursor = WholeNumber(default=0, min_value=0, max_value=_LARGEST_NUMBER)
+    page_size = WholeNumber(
+        default=NewestFirst.page_size,
+        min_value=1,
+        help_text=f"At most {NewestFirst.max_page_size} are given.",
+    )
+
+
+class Schedule(serializers.Serializer[Any]):
+    starts_at = serializers.DateTimeField()
+    ends_at = serializers.DateTimeField()
+    status = serializers.ChoiceField([status.value for status in rules.Status])
+    now = serializers.DateTimeField(help_text="By the server's clock, which decides the end.")
+
+
+class ContestSerializer(Schedule):
+    id = serializers.UUIDField()
+    url = serializers.URLField(help_text="Its page. Whoever has the link can join.")
+    title = serializers.CharField()
+    game = game_field()
+    rounds = serializers.IntegerField(help_text="For each entrant.")
+    mines = serializers.IntegerField(allow_null=True, help_text="Null where each player chooses.")
+    stake = serializers.IntegerField()
+    day = serializers.DateField(allow_null=True, help_text="Of a daily contest.")
+
+
+class StandingSerializer(serializers.Serializer[Any]):
+    rank = serializers.IntegerField(help_text="Equal points share one.")
+    entrant = serializers.IntegerField(help_text="Counts the contest's entrants as they join.")
+    player = serializers.CharField(help_text="The nickname.")
+    points = exact_field("100 times the sum of the multipliers.")
+    rounds_played = serializers.IntegerField(help_text="Those that ended before the contest did.")
+
+
+class StandingsPageSerializer(Schedule):
+    entrants = serializers.IntegerField(help_text="On all pages together.")
+    next = serializers.URLField(allow_null=True)
+    next_cursor = serializers.CharField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
+    results = StandingSerializer(many=True)
+
+
+class ContestEntrySerializer(StandingSerializer, Schedule):
+    ranked = serializers.BooleanField(
+        help_text="False for a guest in a daily contest, whose `rank` is where they would be."
+    )
+    gap = exact_field("The points up to the next place. Null in the lead.", allow_null=True)

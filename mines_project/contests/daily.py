@@ -1,0 +1,30 @@
+"""The daily contest. Its terms follow from the date, and whoever asks first stores its row."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+from django.conf import settings
+
+from mines_project.contests.models import Contest
+
+ROUNDS = 10
+# The lengths share no factor, so every game meets every mine count.
+_GAMES = ("prefix", "classic", "minefield")
+_MINES = (3, 5, 2, 4, 6)
+
+
+def todays_contest(now: datetime) -> Contest:
+    day = now.astimezone(settings.MINES_TIME_ZONE).date()
+    terms = {
+        "title": f"Daily contest, {day.day} {day:%B %Y}",
+        "game": _GAMES[day.toordinal() % len(_GAMES)],
+        "mines": _MINES[day.toordinal() % len(_MINES)],
+        "rounds": ROUNDS,
+        "starts_at": _midnight(day),
+        "ends_at": _midnight(day + timedelta(days=1)),
+        "created_at": now,
+    }
+    return Contest.objects.get_or_create(day=day, defaults=terms)[0]
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time(), settings.MINES_TIME_ZONE).astimezone(UTC)

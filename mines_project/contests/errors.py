@@ -1,0 +1,33 @@
+from mines_project.lib.errors import Refusal
+
+
+class ContestNotFound(Refusal):
+    code = "not_found"
+
+    def __init__(self) -> None:
+        super().__init__("There is no contest with this id. Check the link.")
+
+
+class ContestClosed(Refusal):
+    code = "contest_closed"
+
+
+class NotJoined(Refusal):
+    code = "contest_not_joined"
+
+
+class Removed(NotJoined):
+    def __init__(self) -> None:
+        super().__init__("The host has removed you from this contest.")
+
+
+class RoundsUsed(Refusal):
+    code = "contest_rounds_used"
+
+
+class ContestFull(Refusal):
+    code = "contest_full"
+
+
+class TooManyContests(Refusal):
+    code = "too_many_contests"

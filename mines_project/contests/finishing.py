@@ -1,0 +1,55 @@
+"""How a contest finishes. No job does it: the first request to look after its end does.
+
+A settlement that read the clock before the end may commit after it. Finishing therefore marks
+every entrant final, which waits for the settlements under way and shuts out the rest.
+Locks are always taken in one order: a wallet, then a contest, then its entrants.
+"""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Max
+
+from mines_project.contests import errors, sql
+from mines_project.contests.models import Contest
+
+_INSTANT = timedelta(microseconds=1)
+
+
+def look_up(contest_id: UUID, now: datetime) -> Contest:
+    contest = sql.read_contest(contest_id)
+    if contest is None:
+        raise errors.ContestNotFound
+    return up_to_date(contest, now)
+
+
+def up_to_date(contest: Contest, now: datetime) -> Contest:
+    """Call this before showing a contest's status."""
+    if contest.finished or now < contest.ends_at:
+        return contest
+    return finish(contest.pk, now)
+
+
+@transaction.atomic
+def finish(contest_id: UUID, now: datetime) -> Contest:
+    """At its end, or earlier. Finishing again changes nothing."""
+    contest = lock_contest(contest_id)
+    if contest.finished:
+        return contest
+    contest.entrants.update(final=True)
+    # A round may have scored while an early end waited for the locks.
+    last_score = contest.entrants.aggregate(last=Max("scored_at"))["last"]
+    contest.ends_at = min(contest.ends_at, max(now, last_score + _INSTANT) if last_score else now)
+    contest.starts_at = min(contest.starts_at, contest.ends_at)
+    contest.finished = True
+    contest.save(update_fields=["starts_at", "ends_at", "finished"])
+    return contest
+
+
+def lock_contest(contest_id: UUID) -> Contest:
+    """Hold this to change who is in the standings. Moves never ask for it."""
+    try:
+        return Contest.objects.select_for_update(no_key=True).get(pk=contest_id)
+    except Contest.DoesNotExist:
+        raise errors.ContestNotFound from None

@@ -1,0 +1,97 @@
+"""How a player enters a contest, and what happens to their entries when their account changes."""
+
+from datetime import datetime
+from fractions import Fraction
+from itertools import count
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import Max
+
+from mines_project.accounts.models import User
+from mines_project.contests import errors, names, rules
+from mines_project.contests.finishing import lock_contest
+from mines_project.contests.models import Contest, Entrant
+from wallets.locking import lock_wallet
+
+
+@transaction.atomic
+def join(*, contest_id: UUID, wallet_id: int, now: datetime, nickname: str = "") -> Entrant:
+    """Joining again changes nothing, except that a new nickname replaces the old until the end."""
+    nickname = names.clean_nickname(nickname) if nickname.strip() else ""
+    # Under the player's lock, the account cannot be saved or closed halfway through.
+    user = lock_wallet(wallet_id).user
+    if user.closed_at is not None:
+        raise PermissionDenied("This account is closed.")
+    contest = lock_contest(contest_id)
+    entrant = contest.entrants.filter(wallet_id=wallet_id).first()
+    if entrant and entrant.removed:
+        raise errors.Removed
+    if entrant and nickname in ("", entrant.nickname):
+        return entrant
+    if contest.finished or now >= contest.ends_at:
+        raise errors.ContestClosed("This contest has ended.")
+    entrant = entrant or _new_entrant(contest, user, now)
+    if nickname and _is_taken(entrant, nickname):
+        raise ValidationError({"nickname": "Somebody in this contest has that name already."})
+    entrant.chose_nickname = bool(nickname)
+    _name(entrant, nickname or _free_nickname(entrant, user.username))
+    return entrant
+
+
+@transaction.atomic
+def rank_saved_guest(user: User, now: datetime) -> None:
+    """In contests that have not ended, a saved guest is ranked, and goes by their new name."""
+    lock_wallet(user.pk)
+    entries = Entrant.objects.filter(wallet_id=user.pk, removed=False, final=False)
+    for contest_id in sorted(entries.values_list("contest_id", flat=True)):
+        if now >= lock_contest(contest_id).ends_at:
+            continue
+        for entrant in entries.filter(contest_id=contest_id):
+            entrant.ranked = True
+            entrant.save(update_fields=["ranked"])
+            if not entrant.chose_nickname:
+                _name(entrant, _free_nickname(entrant, user.username))
+
+
+def forget_nicknames(wallet_id: int) -> None:
+    """For a closed account. Its points and ranks stay, so nobody else's rank moves."""
+    Entrant.objects.filter(wallet_id=wallet_id).update(nickname="", folded_nickname=None)
+
+
+def _new_entrant(contest: Contest, user: User, now: datetime) -> Entrant:
+    last = contest.entrants.aggregate(last=Max("number"))["last"] or 0
+    is_daily = contest.day is not None
+    may_be_full = not is_daily and last >= rules.MOST_ENTRANTS
+    if may_be_full and contest.entrants.filter(ranked=True).count() >= rules.MOST_ENTRANTS:
+        raise errors.ContestFull(f"This contest is full, with {rules.MOST_ENTRANTS:,} entrants.")
+    return Entrant(
+        contest=contest,
+        wallet_id=user.pk,
+        number=last + 1,
+        joined_at=now,
+        ranked=not (is_daily and user.is_guest),
+        sort_key=rules.sort_key(Fraction(0)),
+    )
+
+
+def _name(entrant: Entrant, nickname: str) -> None:
+    entrant.nickname, entrant.folded_nickname = nickname, names.fold(nickname)
+    changed = ["nickname", "folded_nickname", "chose_nickname"]
+    entrant.save(update_fields=changed if entrant.pk else None)
+
+
+def _is_taken(entrant: Entrant, nickname: str) -> bool:
+    others = Entrant.objects.filter(contest_id=entrant.contest_id).exclude(number=entrant.number)
+    return others.filter(folded_nickname=names.fold(nickname)).exists()
+
+
+def _free_nickname(entrant: Entrant, username: str) -> str:
+    """The username, with a number after it if somebody chose it first."""
+    nickname = stem = names.default_nickname(username)
+    suffixes = (f" {number}" for number in count(max(2, entrant.number)))
+    while _is_taken(entrant, nickname):
+        suffix = next(suffixes)
+        nickname = stem[: rules.LONGEST_NICKNAME - len(suffix)].rstrip() + suffix
+    return nickname

@@ -1,0 +1,54 @@
+"""The arithmetic and the limits of contests, in plain Python."""
+
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+from enum import StrEnum
+from fractions import Fraction
+from uuid import UUID, uuid5
+
+STAKE = 10
+MOST_ROUNDS = 100
+LONGEST_TITLE = 100
+LONGEST_NICKNAME = 40
+LONGEST_CONTEST = timedelta(days=90)
+FURTHEST_START = timedelta(days=366)
+MOST_OPEN_CONTESTS = 20  # For each host.
+MOST_ENTRANTS = 5000  # The daily contest takes everyone.
+
+_WHOLE_DIGITS, _DECIMALS = 20, 60
+SORT_KEY_LENGTH = _WHOLE_DIGITS + _DECIMALS
+
+
+class Status(StrEnum):
+    UPCOMING = "upcoming"
+    RUNNING = "running"
+    FINISHED = "finished"
+
+
+def points_for(gross: Fraction) -> Fraction:
+    """100 times the multiplier."""
+    return 100 * gross / STAKE
+
+
+def sort_key(points: Fraction) -> str:
+    """Text of one length that sorts as the points do, since no database can sort a fraction."""
+    return str(points.numerator * 10**_DECIMALS // points.denominator).zfill(SORT_KEY_LENGTH)
+
+
+def round_id(*, contest: UUID, wallet: UUID, number: int) -> UUID:
+    """Of a player's nth round in a contest, voided ones included.
+
+    The ledger's hash chain covers a round's id, so the round cannot be moved to another contest
+    or turn unnoticed. Idempotency keys use the wallet as their namespace, and cannot reach these.
+    """
+    return uuid5(contest, f"{wallet}:{number}")
+
+
+def ranks(keys: Iterable[str], *, first_place: int = 1, first_rank: int = 1) -> Iterator[int]:
+    """For sort keys in descending order. Equal keys share a rank: 1, 2, 2, 4."""
+    rank, previous = first_rank, None
+    for place, key in enumerate(keys, first_place):
+        if previous not in (None, key):
+            rank = place
+        previous = key
+        yield rank

@@ -1,0 +1,99 @@
+"""Reads contests and their standings. A round that is still open shows in none of them."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from mines_project.contests import rules, sql
+from mines_project.contests.models import CLOSED_ACCOUNT, Contest, Entrant
+from rounds.games import Status
+from rounds.models import Round
+from wallets.rules import parse_exact
+
+_EXPORT_PAGE = 1000
+
+
+class Standing(NamedTuple):
+    rank: int
+    entrant: int
+    player: str
+    points: str
+    rounds_played: int
+
+    @property
+    def whole_points(self) -> int:
+        return int(parse_exact(self.points))
+
+
+class StandingsPage(NamedTuple):
+    rows: list[Standing]
+    entrants: int
+    previous: int | None  # The offsets of its neighbours.
+    next: int | None
+
+
+class Place(NamedTuple):
+    """For an entrant who is not ranked, this is where they would be."""
+
+    rank: int
+    gap: Fraction | None  # To the next higher score.
+
+
+def standings(contest: Contest, *, limit: int, offset: int = 0) -> list[Standing]:
+    """Best first. Entrants with equal points are listed in the order in which they joined."""
+    rows = sql.read_standings(contest.pk, offset=offset, limit=limit)
+    above = sql.count_above(contest.pk, rows[0].sort_key) if rows and offset else 0
+    ranks = rules.ranks(
+        (row.sort_key for row in rows), first_place=offset + 1, first_rank=above + 1
+    )
+    return [
+        Standing(rank, row.number, row.nickname or CLOSED_ACCOUNT, row.points, row.rounds_played)
+        for rank, row in zip(ranks, rows, strict=True)
+    ]
+
+
+def standings_page(contest: Contest, *, size: int, offset: int = 0) -> StandingsPage:
+    rows = standings(contest, offset=offset, limit=size)
+    entrants = ranked_entrants(contest) if offset or len(rows) == size else len(rows)
+    previous = max(0, offset - size) if offset else None
+    return StandingsPage(
+        rows, entrants, previous, offset + size if offset + size < entrants else None
+    )
+
+
+def all_standings(contest: Contest) -> Iterator[Standing]:
+    """In pages, so use it only on a finished contest, whose rows no longer move."""
+    offset = 0
+    while page := standings(contest, offset=offset, limit=_EXPORT_PAGE):
+        yield from page
+        offset += _EXPORT_PAGE
+
+
+def ranked_entrants(contest: Contest) -> int:
+    return sql.count_above(contest.pk)
+
+
+def entrant_in(contest: Contest, wallet_id: int) -> Entrant | None:
+    return sql.read_entrant(contest.pk, wallet_id)
+
+
+def place_of(entrant: Entrant) -> Place:
+    above = sql.count_above(entrant.contest_id, entrant.sort_key)
+    next_up = sql.points_just_above(entrant.contest_id, entrant.sort_key) if above else None
+    return Place(above + 1, parse_exact(next_up) - entrant.exact_points if next_up else None)
+
+
+def contest_rounds(entrant: Entrant) -> QuerySet[Round]:
+    """Those that used a turn, in order. The last may be open, or have ended too late."""
+    rounds = Round.objects.filter(contest=entrant.contest_id, wallet_id=entrant.wallet_id)
+    return rounds.exclude(status=Status.VOIDED).order_by("sequence")
+
+
+def contests_of(wallet_id: int) -> QuerySet[Contest]:
+    """Those that the player hosts or has joined."""
+    joined = Entrant.objects.filter(wallet_id=wallet_id, removed=False).values("contest_id")
+    hosted = Contest.objects.filter(host_id=wallet_id).values("pk")
+    # As one list of ids: with OR, the database would read every contest.
+    return Contest.objects.filter(Q(pk__in=joined.union(hosted)))
