@@ -94,6 +94,7 @@ def require_open(invitation: Invitation | None, *, now: datetime) -> Invitation:
     return invitation
 
 
+@transaction.atomic
 def use_invitation(id: int, *, now: datetime) -> None:
     """Call it in the transaction that makes the account. Raises InvitationRefused."""
     require_open(Invitation.objects.select_for_update().get(pk=id), now=now)

@@ -4,10 +4,10 @@ A form opts in with `{% once_field %}`. Its view has acted if it redirects, or i
 page through `acted`. The same form sent again then gets the first reply, and no view runs.
 """
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from time import monotonic, sleep
 from typing import Any
 
 import msgspec
@@ -54,15 +54,15 @@ class ActOnceMiddleware:
         if request.content_type != "application/x-www-form-urlencoded" or FIELD not in request.POST:
             return None
         submission = _Submission(request)
-        deadline = time.monotonic() + WAIT_SECONDS
-        while time.monotonic() < deadline:
+        deadline = monotonic() + WAIT_SECONDS
+        while monotonic() < deadline:
             earlier = SentForm.objects.filter(pk=submission.id).first()
             if earlier is None and submission.claim():
                 vars(request)["first_submission"] = submission
                 return None
             if earlier and earlier.sealed_reply:
                 return submission.repeat(earlier.sealed_reply, sent_at=earlier.sent_at)
-            time.sleep(0.05)
+            sleep(0.05)
         messages.warning(
             request,
             "That form was already sent and has had no answer yet. "

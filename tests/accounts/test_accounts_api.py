@@ -100,3 +100,40 @@ def test_the_sites_own_pages_use_their_cookie_and_a_csrf_token(player):
     }
     assert browser.post(**start).json()["code"] == "forbidden"
     assert browser.post(**start, headers={"X-CSRFToken": secret}).status_code == 201
+
+
+def call(method, route, token, body=None):
+    headers = {"Authorization": f"Bearer {token}"}
+    send = getattr(Client(), method)
+    return send(f"/api/v1/{route}", body, content_type="application/json", headers=headers)
+
+
+def test_a_player_reads_their_account_and_joins_the_leaderboard():
+    token = Player.create("Ada").token
+    me = call("get", "me/", token).json()
+    assert (me["username"], me["is_guest"], me["on_leaderboard"]) == ("Ada", False, False)
+    joined = call("patch", "me/", token, {"on_leaderboard": True, "username": "Bob"}).json()
+    assert joined == call("get", "me/", token).json() == me | {"on_leaderboard": True}
+    assert call("patch", "me/", token, {}).json() == joined
+    assert call("patch", "me/", token, {"on_leaderboard": "maybe"}).status_code == 400
+
+
+def test_tokens_are_listed_without_their_values_and_revoked_by_id():
+    ada, others = Player.create("ada", password=PASSWORD), Player.create().token
+    first = ada.token
+    second = post("tokens/", username=" ada ", password=PASSWORD, name=" bot\t").json()["token"]
+    page = call("get", "tokens/", first)
+    listed = page.json()["results"]
+    assert [(each["name"], each["is_current"]) for each in listed] == [("bot", False), ("", True)]
+    assert "mines_" not in page.text
+    route = f"tokens/{listed[0]['id']}/"
+    assert (call("delete", route, others).status_code, wallet_status(second)) == (404, 200)
+    assert (call("delete", route, first).status_code, wallet_status(second)) == (204, 401)
+    assert call("delete", f"tokens/{10**30}/", first).status_code == 404
+    assert Client().get("/api/v1/tokens/").status_code == 401
+
+
+def test_a_revoked_token_does_not_stop_a_program_from_getting_another():
+    Player.create("ada", password=PASSWORD)
+    credentials = {"username": "ada", "password": PASSWORD}
+    assert call("post", "tokens/", "mines_revoked", credentials).status_code == 201

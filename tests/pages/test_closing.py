@@ -10,6 +10,7 @@ from pytest_django.asserts import assertContains
 from mines_project.accounts.models import User
 from mines_project.accounts.pages import closing as views
 from rounds.games.seeds import commitment
+from tests.accounts.forms import form_on
 from tests.support.players import PASSWORD, Player
 
 
@@ -109,3 +110,19 @@ def test_the_last_operator_stays(client, ada):
     User.objects.filter(pk=other.id).update(is_superuser=False)
     assertContains(close(client), "only operator")
     assert not is_closed(ada)
+
+
+def test_a_round_opened_in_another_tab_is_named_before_it_is_ended(client, ada):
+    def send(page):
+        return client.post("/accounts/close/", form_on(page, password=PASSWORD))
+
+    page = client.get("/accounts/close/")
+    round = ada.start("minefield", 3, 100)
+    page = send(page)
+    assertContains(page, "stake of 100 is lost")
+    ada.reveal_safe(round)
+    page = send(page)
+    assertContains(page, "is worth 110 coins")
+    assert ada.round == round
+    assert send(page).url == "/accounts/close/confirm/"
+    assert ada.round is None

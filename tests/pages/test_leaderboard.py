@@ -38,6 +38,7 @@ def test_only_active_players_who_opted_in_are_listed():
         listed("in"),
         Player.create("out"),
         listed("suspended", is_active=False),
+        listed("guest", is_guest=True),
         listed("closed", closed_at=timezone.now()),
     ):
         tally(player, net=5, best=300)
@@ -65,6 +66,7 @@ def test_the_net_result_covers_seven_days_of_every_game():
     tally(ada, net=-30)
     tally(ada, net=10, days_ago=6, game="classic")
     tally(ada, net=5000, days_ago=7)
+    tally(ada, net=5000, days_ago=-365)
     tally(listed("bob"), net=1)
     assert places(leaderboard.recent_net_results(today=TODAY)) == [(1, "bob", 1), (2, "ada", -20)]
 
@@ -77,3 +79,13 @@ def test_a_refill_does_not_count(client):
     response = client.get("/leaderboard/")
     assertContains(response, "−990")
     assertContains(response, "1.10×")
+
+
+def test_a_program_reads_both_rankings(client):
+    listed("ada").win("minefield", 3, 100)
+    assert client.get("/api/v1/leaderboard/").json() == {
+        "best_multipliers": [{"rank": 1, "player": "ada", "multiplier": "11/10"}],
+        "net_results": [{"rank": 1, "player": "ada", "net": 10}],
+    }
+    assert client.get("/api/v1/leaderboard/?game=classic").json()["net_results"] == []
+    assert list(client.get("/api/v1/leaderboard/?game=chess").json()["errors"]) == ["game"]

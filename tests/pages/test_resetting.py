@@ -1,13 +1,15 @@
 import re
 import socket
 import threading
+from datetime import timedelta
 
 import pytest
 from django.test import Client
 from pytest_django.asserts import assertContains
 
 from mines_project.accounts.models import User
-from tests.support.players import Player
+from mines_project.accounts.resetting import link_tokens
+from tests.support.players import PASSWORD, Player
 
 NEW_PASSWORD = "another long passphrase"
 ANSWER = "If an account has that address, a link is on its way."
@@ -92,3 +94,33 @@ def test_without_mail_the_page_says_whom_to_ask(client, settings, mailoutbox):
     assertContains(client.get("/accounts/reset/"), "Ask its operator")
     assertContains(ask(), "This server sends no mail.", status_code=403)
     assert mailoutbox == []
+
+
+def test_the_mail_names_the_site(settings, mailoutbox):
+    settings.MINES_SITE_NAME = "Tom & Jo’s"
+    ask()
+    assert mailoutbox[0].subject == "Reset your Tom & Jo’s password"
+    assert "at Tom & Jo’s (http://mines.example.org)" in mailoutbox[0].body
+
+
+def test_a_reset_lets_in_a_player_who_was_locked_out(settings, mailoutbox):
+    settings.MINES_RATE_LIMITS = True
+    visitor = Client()
+
+    def sign_in(password):
+        return visitor.post("/accounts/login/", {"username": "ada", "password": password})
+
+    for _ in range(10):
+        sign_in("wrong")
+    assert sign_in(PASSWORD).status_code == 429
+    ask()
+    visitor.post(visitor.get(links(mailoutbox[0])[0]).url, {"new_password": NEW_PASSWORD})
+    assert sign_in(NEW_PASSWORD).url == "/play/"
+
+
+def test_a_link_dated_next_year_does_not_work(mailoutbox, monkeypatch):
+    next_year = link_tokens._now() + timedelta(days=365)
+    with monkeypatch.context() as wrong:
+        wrong.setattr(link_tokens, "_now", lambda: next_year)
+        ask()
+    assertContains(Client().get(links(mailoutbox[0])[0]), "This link no longer works")

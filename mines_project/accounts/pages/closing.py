@@ -30,12 +30,10 @@ class WindUpView(ConfirmedFormView[WindUpForm]):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         round = open_round(self.wallet_id)
-        return super().get_context_data(
-            round=round,
-            round_state=closing.round_state(round),
-            worth=round and terms_of(round).after(round.safe_picks).gross_if(Status.BANKED),
-            **context,
-        )
+        if round and round.safe_picks:
+            context["worth"] = terms_of(round).after(round.safe_picks).gross_if(Status.BANKED)
+        state = closing.round_state(round)
+        return super().get_context_data(round=round, round_state=state, **context)
 
     def form_valid(self, form: WindUpForm) -> HttpResponse:
         now, shown = timezone.now(), self.request.POST.get("round_state")
