@@ -24,11 +24,12 @@ def validate_name(name: str) -> None:
 
 
 def skeletons(name: str) -> tuple[str, str]:
-    """What a name looks like as written, and in small letters. Look-alikes share one of them.
+    """What a name looks like as written, and in any letter case. Look-alikes share one of them.
 
     One would not do: a capital I looks like a small L, but a small i does not.
     """
-    return _skeleton(fold_name(_skeleton(name))), _skeleton(fold_name(name))
+    letters = unicodedata.normalize("NFD", fold_name(name))
+    return _as_written(name), "".join(map(_in_either_case, letters))
 
 
 def _fault_in(name: str) -> str | None:
@@ -53,6 +54,16 @@ def _unusable(character: str) -> str:
     else:
         what = f"an invisible or unusual character (U+{ord(character):04X})"
     return f"It has {what}. Use letters, digits and @ . + - _"
+
+
+def _as_written(text: str) -> str:
+    return _skeleton(fold_name(_skeleton(text)))
+
+
+def _in_either_case(letter: str) -> str:
+    """Some letters, such as the Cyrillic em, look Latin only as capitals."""
+    small, capital = _skeleton(letter), _as_written(letter.upper())
+    return capital if capital.isascii() and not small.isascii() else small
 
 
 def _skeleton(text: str) -> str:

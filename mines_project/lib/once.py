@@ -73,9 +73,8 @@ class ActOnceMiddleware:
 
 @dataclass
 class _Reply:
-    status: int
     location: str
-    content: bytes
+    content: bytes  # Empty for a redirect.
     cookies: list[str]
     browsers: list[list[str]]
 
@@ -105,7 +104,6 @@ class _Submission:
             return
         given = {name: cookie.value for name, cookie in response.cookies.items()}
         reply = _Reply(
-            status=response.status_code,
             location=location,
             content=response.content,
             cookies=[cookie.OutputString() for cookie in response.cookies.values()],
@@ -121,8 +119,9 @@ class _Submission:
         if not is_sender or abs(timezone.now() - sent_at) > REPLAYED_FOR:
             messages.info(self.request, "That form was already sent, so it was not sent again.")
             return HttpResponseRedirect(reply.location)
-        response = HttpResponse(reply.content, status=reply.status)
-        response["Content-Location" if reply.content else "Location"] = reply.location
+        response = (
+            HttpResponse(reply.content) if reply.content else HttpResponseRedirect(reply.location)
+        )
         for cookie in reply.cookies:
             response.cookies.load(cookie)
         return response

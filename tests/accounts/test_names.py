@@ -37,7 +37,7 @@ def refusal(name):
         "محمد7",
         "שרה",
         "தமிழ்",
-        "علی\u200cرضا",
+        "علی\u200cر",
         "-1+1",
     ],
 )
@@ -70,6 +70,8 @@ def test_a_name_that_cannot_be_read_is_refused_with_the_reason(name, reason):
     [
         ("maria", "m\u0430ria"),
         ("maria", "\u041cARIA"),
+        ("maria", "\u041c\u0410R\u0406\u0410"),
+        ("\u0412\u0435\u0440\u0430", "\u0432\u0435\u0440a"),
         ("maria", "rnaria"),
         ("Ivan", "\u0456van"),
         ("Ivan", "lvan"),

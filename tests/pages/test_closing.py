@@ -41,7 +41,7 @@ def test_the_round_is_ended_the_seed_revealed_and_the_statement_offered(
     assert (round.status, ada.wallet.balance) == (status, balance)
     assert commitment(round.seed_pair.server_seed) == round.seed_pair.server_seed_hash
     assertContains(offer, round.seed_pair.server_seed)
-    assertContains(offer, 'href="/api/v1/statement/"')
+    assertContains(offer, 'href="/statement/"')
     assert not is_closed(ada)
 
 

@@ -14,8 +14,6 @@ class GameForm(forms.Form):
 
 
 class LeaderboardView(View):
-    throttle_scope = "public"
-
     def get(self, request: HttpRequest) -> HttpResponse:
         form = GameForm(request.GET)
         status = 200 if form.is_valid() else 400
