@@ -56,14 +56,25 @@ class RoundReplay(NamedTuple):
     picture: Picture
     boards: int
     steps: list[Step]
-    rounding: Rounding | None  # None while the round is open.
+    rounding: Rounding | None  # None while the round is open, and in a replay of picks alone.
+
+    @property
+    def survival_chance(self) -> Fraction:
+        """Of getting through the picks that were safe."""
+        left = min((step.remaining for step in self.steps if step.safe), default=self.boards)
+        return Fraction(left, self.boards)
 
 
 def replay(round: Round) -> RoundReplay:
     """Raises ValueError or LookupError for a stored round that the rules cannot have played."""
+    return replay_of_picks(round)._replace(rounding=_rounding(round))
+
+
+def replay_of_picks(round: Round) -> RoundReplay:
+    """Without the rounding, which would tell of the player's other rounds."""
     start = terms_of(round).after()
     steps = list(_steps(round, start))
-    return RoundReplay(round, picture_of(round), start.remaining, steps, _rounding(round))
+    return RoundReplay(round, picture_of(round), start.remaining, steps, None)
 
 
 def picture_of(round: Round) -> Picture:

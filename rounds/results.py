@@ -1,4 +1,7 @@
-"""A player's results against what their own picks should have returned.
+"""What a player won, alone and against what their own picks should have returned.
+
+A round's net is its gross less its stake, and it is won when that is above zero. The coins credited
+can differ from the gross by one, because of the carry.
 
 `rounds.games.luck` explains `expected`, `variance` and `forfeited`. They decide nothing.
 """
@@ -6,13 +9,57 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from math import sqrt
 from statistics import NormalDist
+from typing import NamedTuple
 
-from rounds.models import DailyTally
+from django.db.models import BigIntegerField, Case, F, Q, Value, When
+from django.db.models.functions import Cast, StrIndex, Substr
+from django.db.models.lookups import GreaterThan
+
+from rounds.models import DailyTally, Round
+from wallets.models import Wallet
 
 BAND_DEVIATIONS = NormalDist().inv_cdf(0.975)
 FEWEST_OF_EACH_OUTCOME = 10
+
+_SLASH = StrIndex("gross", Value("/"))
+_NUMERATOR = Cast(Substr("gross", 1, _SLASH - 1), BigIntegerField())
+_DENOMINATOR = Cast(Substr("gross", _SLASH + 1), BigIntegerField())
+
+WON = Q(credit__gt=F("stake")) | Q(
+    Case(
+        When(
+            credit=F("stake"),
+            gross__contains="/",
+            then=GreaterThan(_NUMERATOR, F("stake") * _DENOMINATOR),
+        ),
+        default=False,
+    )
+)
+"""Selects the rounds that were won. The credit tells, unless it equals the stake."""
+
+
+class Outcome(NamedTuple):
+    stake: int
+    gross: Fraction
+
+    @property
+    def net(self) -> Fraction:
+        return self.gross - self.stake
+
+    @property
+    def is_won(self) -> bool:
+        return self.gross > self.stake
+
+    @property
+    def multiplier(self) -> Fraction:
+        return self.gross / self.stake
+
+
+def outcome_of(round: Round) -> Outcome:
+    return Outcome(round.stake, Fraction(round.gross or 0))
 
 
 @dataclass(frozen=True)
@@ -28,6 +75,7 @@ class Results:
     forfeited: float = 0
     best_hundredths: int = 0
     wildest: tuple[float, int] = (0, 0)  # The largest variance of one tally, and its rounds.
+    carried: Fraction | int = 0  # The gross less the credits. Tallies do not record it.
 
     def plus(self, tally: DailyTally) -> "Results":
         return Results(
@@ -40,16 +88,17 @@ class Results:
             forfeited=self.forfeited + tally.forfeited,
             best_hundredths=max(self.best_hundredths, tally.best_hundredths),
             wildest=max(self.wildest, (tally.variance, tally.rounds)),
+            carried=self.carried,
         )
 
     @property
-    def net(self) -> int:
-        return self.credited - self.staked
+    def net(self) -> Fraction | int:
+        return self.credited + self.carried - self.staked
 
     @property
-    def net_of_chance(self) -> float:
+    def net_of_chance(self) -> Fraction | float:
         """What was given up by abandoning was a choice, so it is not put down to luck."""
-        return self.net + self.forfeited
+        return self.net + self.forfeited if self.forfeited else self.net
 
     @property
     def expected_net(self) -> float:
@@ -61,7 +110,7 @@ class Results:
 
     @property
     def actual_return(self) -> Fraction:
-        return Fraction(self.credited, self.staked)
+        return Fraction(self.credited + self.carried, self.staked)
 
     @property
     def expected_return(self) -> Fraction:
@@ -108,6 +157,17 @@ class Results:
         if rests_on_few or self.margin > self.expected or best_prize > sqrt(self.variance):
             return "a few long shots outweigh the other picks, which makes results lopsided"
         return None
+
+
+def results_of(wallet: Wallet, *, game: str | None = None) -> Results:
+    """Of a player's finished rounds, voided ones aside.
+
+    Over all games the net is exact, since the carry is all that was not credited. One game's is in
+    credited coins, because the games share that carry.
+    """
+    if game:
+        return reduce(Results.plus, wallet.tallies.filter(game=game), Results())
+    return reduce(Results.plus, wallet.tallies.all(), Results(carried=wallet.exact_carry))
 
 
 def running_totals(tallies: Iterable[DailyTally]) -> Iterator[Results]:

@@ -7,12 +7,13 @@ from django.views import View
 from rounds.api.documents import odds_document
 from rounds.games.prefix import PREFIX, SIDE
 from rounds.games.support import Board
+from rounds.pages.play import EXAMPLE_MINES
 from rounds.pages.state import game_documents
 from rounds.terms import offered_terms
 
 SAMPLE_MINES = 3
 SAMPLE_PICKS = (0, 5)
-ALLOWED_BOARD = (3, 6, 8)
+ALLOWED_BOARD = EXAMPLE_MINES
 REFUSED_BOARD = (4, 10, 15)
 
 

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from mines_project.sharing import pages
+
+urlpatterns = [
+    path("shared/<slug:code>/", pages.SharedRoundView.as_view(), name="shared-round"),
+    path("history/shared/", pages.SharedHistoryView.as_view(), name="shared-history"),
+]

@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views import View
 
-from mines_project.lib.rates import ThrottledPage
 from rounds.api import inputs
 from rounds.api.documents import game_document, odds_document
 from rounds.games import DEFAULT_GAME, GAMES, Game, IllegalPick, Position
@@ -26,7 +26,7 @@ class AddressSerializer(inputs.StartSerializer):
     path = inputs.Path(default="", allow_blank=True)
 
 
-class ExplorerView(ThrottledPage):
+class ExplorerView(View):
     throttle_scope = "public"
 
     def get(self, request: HttpRequest) -> HttpResponse:

@@ -1,10 +1,9 @@
-from fractions import Fraction
 from typing import NamedTuple
 from urllib.parse import urlencode
 from uuid import UUID
 
 from django import forms
-from django.db.models import F, Q
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -14,13 +13,14 @@ from rounds.api.documents import game_document, odds_document
 from rounds.games import EVERY_STAKE, Status
 from rounds.models import Round, game_choices
 from rounds.replay import Picture, RoundReplay, picture_of, replay
+from rounds.results import WON, Outcome, outcome_of
 from rounds.selectors import rounds_of
 from wallets.pages.base import PlayerPage
 
 PAGE_SIZE = 24
 
 _WON = "won"
-_OUTCOMES = {_WON: "Won coins", **{each.value: each.title() for each in Status}, "active": "Open"}
+_OUTCOMES = {_WON: "Won", **{each.value: each.title() for each in Status}, "active": "Open"}
 
 
 class HistoryForm(PageForm):
@@ -32,24 +32,26 @@ class HistoryForm(PageForm):
         chosen = self.cleaned_data
         terms = Q(**{name: chosen[name] for name in ("game", "stake") if chosen.get(name)})
         if chosen.get("outcome") == _WON:
-            return terms & Q(credit__gt=F("stake"))
+            return terms & WON
         return terms & Q(status=chosen["outcome"]) if chosen.get("outcome") else terms
 
 
 class Summary(NamedTuple):
     round: Round
     picture: Picture
-    multiplier: Fraction
-    net: int
+    outcome: Outcome
 
 
 class HistoryView(PlayerPage):
+    template_name = "rounds/history.html"
+    only = Q()
+
     def get(self, request: HttpRequest) -> HttpResponse:
         form = HistoryForm(request.GET)
         status = 200 if form.is_valid() else 400
         page = page_of(
             self.wallet.rounds.all(),
-            unindexed_filter=form.condition(),
+            unindexed_filter=form.condition() & self.only,
             head=self.wallet.sequence,
             size=PAGE_SIZE,
             before=form.cleaned_data.get("before"),
@@ -59,9 +61,9 @@ class HistoryView(PlayerPage):
             "form": form,
             "has_played": self.wallet.sequence > 1,
             "page": page,
-            "summaries": [_summary(round) for round in page.rows],
+            "summaries": [Summary(each, picture_of(each), outcome_of(each)) for each in page.rows],
         }
-        return render(request, "rounds/history.html", context, status=status)
+        return render(request, self.template_name, context, status=status)
 
 
 class ReplayView(PlayerPage):
@@ -71,21 +73,19 @@ class ReplayView(PlayerPage):
         round = get_object_or_404(own, id=id)
         last = round.sequence if round.is_open else round.sequence + 1
         entries = round.wallet.entries.filter(sequence__range=(round.sequence, last))
-        replayed = replay(round)
-        context = {
-            "round": round,
-            "summary": _summary(round),
-            "replay": replayed,
-            "entries": entries.order_by("sequence"),
-            "verifier_query": verifier_query(round),
-            "stepper": None if round.is_open else _stepper(replayed),
-        }
+        context = {**replay_context(replay(round)), "entries": entries.order_by("sequence")}
         return render(request, "rounds/replay.html", context)
 
 
-def _summary(round: Round) -> Summary:
-    multiplier = Fraction(round.gross or 0) / round.stake
-    return Summary(round, picture_of(round), multiplier, (round.credit or 0) - round.stake)
+def replay_context(replayed: RoundReplay) -> dict[str, object]:
+    round = replayed.round
+    return {
+        "round": round,
+        "outcome": outcome_of(round),
+        "replay": replayed,
+        "verifier_query": verifier_query(round),
+        "stepper": None if round.is_open else _stepper(replayed),
+    }
 
 
 def _stepper(replayed: RoundReplay) -> Document:

@@ -1,14 +1,17 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from rounds.api.documents import round_document
+from rounds.api.documents import game_document, round_document
 from rounds.games import DEFAULT_GAME, GAMES
+from rounds.games.catalogue import DESCRIPTIONS
 from rounds.pages.state import game_documents, player_state
 from rounds.selectors import open_round, rounds_of
 from rounds.supports import terms_of
 from wallets.pages.base import PlayerPage
 
 RECENT_ROUNDS = 4
+EXAMPLE_MINES = (3, 6, 8)
+"""The board that the guide shows. It obeys the prefix rule."""
 
 
 class PlayView(PlayerPage):
@@ -26,13 +29,14 @@ class PlayView(PlayerPage):
             **player_state(self.wallet, username=self.request.user.get_username()),
             "game": games[game],
             "games": list(games.values()),
+            "versions": [game_document(v, paused=False) for v in DESCRIPTIONS if v.id == game],
             "round": None,
             "recent": _recent_results(self.wallet_id),
         }
         if round := open_round(self.wallet_id):
             position = terms_of(round).after(round.safe_picks)
             state["round"] = round_document(round, self.wallet, position)
-        return {"game": games[game], "state": state}
+        return {"game": games[game], "state": state, "example_mines": EXAMPLE_MINES}
 
 
 class LastGameView(PlayerPage):
@@ -43,4 +47,4 @@ class LastGameView(PlayerPage):
 
 def _recent_results(wallet_id: int) -> list[object]:
     ended = rounds_of(wallet_id).exclude(ended_at=None).order_by("-sequence")
-    return list(ended.values("id", "game", "mines", "stake", "gross", "credit")[:RECENT_ROUNDS])
+    return list(ended.values("id", "game", "mines", "stake", "gross")[:RECENT_ROUNDS])

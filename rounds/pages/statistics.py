@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from fractions import Fraction
+from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from django.shortcuts import render
 from mines_project.lib.charts import Band, Chart, Line, chart
 from rounds.games import GAMES, Status
 from rounds.models import DailyTally
-from rounds.results import Results, running_totals
+from rounds.results import Results, outcome_of, running_totals
 from rounds.settlement import tally_of
 from rounds.supports import terms_of
 from wallets.models import Wallet
@@ -27,12 +27,12 @@ class Run(NamedTuple):
 class StatisticsView(PlayerPage):
     def get(self, request: HttpRequest) -> HttpResponse:
         days = list(self.wallet.tallies.order_by("day", "game"))
-        recent = _run(_recent_tallies(self.wallet))
+        recent = _run(_totals_by_round(self.wallet))
         is_long = sum(tally.rounds for tally in days) > recent.results.rounds
         context = {
             "wallet": self.wallet,
             "balance_chart": balance_chart(self.wallet),
-            "overall": _run(days, by_day=True) if is_long else recent,
+            "overall": _run(_totals_by_day(self.wallet, days)) if is_long else recent,
             "recent": recent if is_long else None,
             "by_game": [
                 (game, reduce(Results.plus, own, Results()))
@@ -43,28 +43,31 @@ class StatisticsView(PlayerPage):
         return render(request, "rounds/statistics.html", context)
 
 
-def _recent_tallies(wallet: Wallet) -> list[DailyTally]:
-    """One for each of the last rounds, oldest first: a first day would be a single point."""
+def _totals_by_round(wallet: Wallet) -> list[Results]:
+    """Over the last rounds, oldest first: a first day would be a single point."""
     played = wallet.rounds.exclude(status__in=(Status.ACTIVE, Status.VOIDED))
-    return [
-        tally_of(
-            round, terms_of(round), ending=Status(round.status), gross=Fraction(round.gross or 0)
-        )
-        for round in reversed(list(played.order_by("-sequence")[:RECENT_ROUNDS]))
-    ]
+    totals = [Results()]
+    for round in reversed(list(played.order_by("-sequence")[:RECENT_ROUNDS])):
+        gross = outcome_of(round).gross
+        tally = tally_of(round, terms_of(round), ending=Status(round.status), gross=gross)
+        total = totals[-1].plus(tally)
+        totals.append(replace(total, carried=total.carried + gross - tally.credited))
+    return totals
 
 
-def _run(tallies: Sequence[DailyTally], *, by_day: bool = False) -> Run:
-    totals = list(running_totals(tallies))
-    if by_day:
-        # Within a day the games are in no real order, so only the day's end is a true point.
-        ends = {tally.day: total for tally, total in zip(tallies, totals[1:], strict=True)}
-        totals = [totals[0], *ends.values()]
+def _totals_by_day(wallet: Wallet, tallies: Sequence[DailyTally]) -> list[Results]:
+    start, *totals = running_totals(tallies)
+    # Within a day the games are in no real order, so only the day's end is a true point.
+    *earlier, last = {t.day: total for t, total in zip(tallies, totals, strict=True)}.values()
+    return [start, *earlier, replace(last, carried=wallet.exact_carry)]
+
+
+def _run(totals: Sequence[Results]) -> Run:
     points = [totals[index] for index in evenly_spaced(0, len(totals) - 1)]
     last = points[-1]
     result = "Net result, apart from abandoning" if last.forfeited else "Net result"
     drawn = chart(
-        title=f"{result}, over {last.rounds:,} rounds: {last.net_of_chance:,.0f} coins, "
+        title=f"{result}, over {last.rounds:,} rounds: {float(last.net_of_chance):,.0f} coins, "
         f"against {last.expected_net:,.0f} expected",
         x_name="Rounds",
         labels=[f"{point.rounds:,}" for point in points],
@@ -72,7 +75,7 @@ def _run(tallies: Sequence[DailyTally], *, by_day: bool = False) -> Run:
         band=Band("Ordinary luck (95%)", [p.low for p in points], [p.high for p in points]),
         lines=[
             Line("Expected", [point.expected_net for point in points], dashed=True),
-            Line(result, [point.net_of_chance for point in points]),
+            Line(result, [float(point.net_of_chance) for point in points]),
         ],
     )
     return Run(last, drawn)

@@ -16,7 +16,17 @@ def signed(coins: float) -> str:
 
 
 @register.filter
-def tone(net: float) -> str:
+def net(coins: Fraction | float) -> str:
+    """Whole coins, or else two decimals with halves rounded up. Only nothing reads as 0."""
+    size = abs(Fraction(coins))
+    if size.denominator == 1:
+        return signed(int(coins))
+    whole, cents = divmod((200 * size + 1) // 2, 100)
+    return ("+" if coins > 0 else "−") + (f"{whole:,}.{cents:02}" if whole or cents else "<0.01")
+
+
+@register.filter
+def tone(net: Fraction | float) -> str:
     """The class that colours a net result."""
     return "gain" if net > 0 else "loss" if net < 0 else "even"
 

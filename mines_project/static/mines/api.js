@@ -4,7 +4,12 @@ const TIMEOUT_MS = 20_000;
 const LONGEST_PAUSE_MS = 5_000;
 const CURED_BY_TIME = [0, 502, 503, 504];
 
-const csrfToken = () => /(?:^|; )csrftoken=([^;]+)/.exec(document.cookie)?.[1];
+const csrfCookie = `${document.documentElement.dataset.csrfCookie}=`;
+const csrfToken = () =>
+  document.cookie
+    .split("; ")
+    .find((each) => each.startsWith(csrfCookie))
+    ?.slice(csrfCookie.length);
 const tokenAtLoad = csrfToken();
 
 /** A refusal, or with status 0 no answer at all. */
@@ -24,6 +29,7 @@ export class Problem extends Error {
 /**
  * @typedef {object} Call
  * @property {object} [body]  With one, the call is a POST.
+ * @property {string} [method]  Where it is neither a GET nor that POST.
  * @property {Record<string, string>} [headers]
  * @property {(problem: Problem) => void} [onRetry]  With one, it is repeated until answered.
  */
@@ -52,7 +58,7 @@ export async function request(route, { onRetry, ...call } = {}) {
 }
 
 /** @param {string} url @param {Call} call */
-async function send(url, { body, headers }) {
+async function send(url, { body, method, headers }) {
   const token = csrfToken();
   // Signing in changes the token, so the cookies may now be another player's.
   if (token && tokenAtLoad && token !== tokenAtLoad) throw new Problem(403);
@@ -61,10 +67,16 @@ async function send(url, { body, headers }) {
   try {
     reply = await fetch(url, {
       ...post,
-      headers: { "Content-Type": "application/json", "X-CSRFToken": token ?? "", ...headers },
+      ...(method && { method }),
+      headers: {
+        "Content-Type": "application/json",
+        "X-CSRFToken": token ?? "",
+        Prefer: "handling=strict",
+        ...headers,
+      },
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    if (reply.ok) return await reply.json();
+    if (reply.ok) return reply.status === 204 ? null : await reply.json();
   } catch {
     throw new Problem(0);
   }

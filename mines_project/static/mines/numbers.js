@@ -21,10 +21,33 @@ export function wholeText(value) {
   return value.toLocaleString("en-US");
 }
 
-/** @param {number} coins */
-export function signedText(coins) {
-  const sign = coins < 0 ? "−" : "+";
-  return coins === 0 ? "0" : sign + wholeText(Math.abs(coins));
+/** @param {string} first @param {string} second @returns {string} Exact, in lowest terms. */
+export function sum(first, second) {
+  const [[a, b], [c, d]] = [parse(first), parse(second)];
+  const [numerator, denominator] = [a * d + c * b, b * d];
+  let [divisor, rest] = [denominator, numerator < 0n ? -numerator : numerator];
+  while (rest) [divisor, rest] = [rest, divisor % rest];
+  return `${numerator / divisor}/${denominator / divisor}`;
+}
+
+/** A round is won when this is positive. @param {string} gross @param {number} stake */
+export function netOf(gross, stake) {
+  return sum(gross, String(-stake));
+}
+
+/** @param {string} exact */
+export function isPositive(exact) {
+  return parse(exact)[0] > 0n;
+}
+
+/** Whole coins, or else two decimals. Only nothing reads as 0. @param {string} net */
+export function netText(net) {
+  const [numerator, denominator] = parse(net);
+  if (numerator === 0n) return "0";
+  const [sign, size] = numerator < 0n ? ["−", -numerator] : ["+", numerator];
+  if (size % denominator === 0n) return sign + wholeText(size / denominator);
+  const hundredths = roundHalfUp(100n * size, denominator);
+  return sign + (hundredths ? hundredthsText(hundredths) : "<0.01");
 }
 
 /** @param {number} count @param {string} noun */

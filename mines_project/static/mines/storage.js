@@ -3,20 +3,22 @@
 /** @type {Map<string, string>} */
 const unsaved = new Map();
 
-/** @param {string} key @returns {any} Null if nothing readable is there. */
-export function recall(key) {
+/** @typedef {"localStorage" | "sessionStorage"} Store  The second lasts as long as the tab. */
+
+/** @param {string} key @param {Store} store @returns {any} Null if nothing readable is there. */
+export function recall(key, store = "localStorage") {
   try {
-    return JSON.parse(unsaved.get(key) ?? localStorage.getItem(`mines.${key}`) ?? "null");
+    return JSON.parse(unsaved.get(key) ?? window[store].getItem(`mines.${key}`) ?? "null");
   } catch {
     return null;
   }
 }
 
-/** @param {string} key @param {unknown} value @returns {boolean} Whether it outlasts the page. */
-export function remember(key, value) {
+/** @param {string} key @param {unknown} value @param {Store} store @returns {boolean} Whether it outlasts the page. */
+export function remember(key, value, store = "localStorage") {
   const text = JSON.stringify(value);
   try {
-    localStorage.setItem(`mines.${key}`, text);
+    window[store].setItem(`mines.${key}`, text);
     unsaved.delete(key);
     return true;
   } catch {

@@ -5,8 +5,12 @@ import { Problem, request } from "../mines/api.js";
 import { element } from "../mines/dom.js";
 import { counted } from "../mines/numbers.js";
 
+const SLOW_MS = 2000;
+
 export class Actions {
   busy = false;
+  /** @type {HTMLElement | undefined} */
+  #waiting;
 
   /**
    * @param {HTMLElement} area  A live region for the notices.
@@ -19,21 +23,31 @@ export class Actions {
 
   /** An action asked for while another is under way is dropped. @param {() => Promise<void>} action */
   async run(action) {
-    if (this.busy) return;
+    if (this.busy) return this.sayWaiting();
     this.busy = true;
     this.area.replaceChildren();
-    this.page.onChange();
+    const slow = setTimeout(() => this.sayWaiting(), SLOW_MS);
     try {
-      await action();
+      const finished = action();
+      this.page.onChange();
+      await finished;
     } catch (error) {
       // Such a refusal means that the page is behind the server. Catch up, then explain.
       const behind = error instanceof Problem && [404, 409, 422, 500].includes(error.status);
       const later = behind ? await this.page.catchUp().catch((other) => other) : undefined;
       this.explain(later ?? error);
     } finally {
+      clearTimeout(slow);
+      this.#waiting?.remove();
       this.busy = false;
       this.page.onChange();
     }
+  }
+
+  /** Leaves a notice that is up already, which says more. */
+  sayWaiting() {
+    if (this.area.hasChildNodes()) return;
+    this.#waiting = this.say("info", "Waiting for the server to answer your last move…");
   }
 
   /** Repeats the request until it is answered. @param {string} route @param {Call} call */

@@ -11,6 +11,7 @@ import { multiplierText, percentText } from "../mines/numbers.js";
  * @property {number[]} [picks]
  * @property {number[] | null} [mines]  Once known, the whole board is shown.
  * @property {boolean} [playable]
+ * @property {number} [pending]  The cell whose pick the server has yet to answer.
  */
 
 /**
@@ -54,6 +55,7 @@ export class Board {
       button.dataset.state = face.state;
       button.title = option && this.game.cells_differ ? face.spoken : "";
       button.toggleAttribute("data-picked", picked);
+      button.toggleAttribute("data-pending", cell === view.pending);
       button.style.setProperty("--heat", String(face.heat ?? 0.5));
       // Not `disabled`: the keyboard must still reach a cell to hear why it cannot be picked.
       button.setAttribute("aria-disabled", String(!(view.playable && option && !option.disabled)));

@@ -69,10 +69,11 @@ function adopt(page) {
 for (const select of [mines, stake]) {
   select.addEventListener("change", () => visit(chosenAddress()));
 }
-for (const link of [byId("undo"), byId("clear")]) {
-  link.addEventListener("click", (event) => {
+for (const [id, keep] of Object.entries({ undo: -1, clear: 0 })) {
+  byId(id).addEventListener("click", (event) => {
     event.preventDefault();
-    visit(link.getAttribute("href") ?? "");
+    path = path.slice(0, keep);
+    visit(chosenAddress());
   });
 }
 show();

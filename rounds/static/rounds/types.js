@@ -28,6 +28,7 @@
 /**
  * @typedef {object} Odds
  * @property {string} status
+ * @property {number | null} multiplier
  * @property {string | null} gross
  * @property {{initial: number, current: number}} support
  * @property {Option[]} options
@@ -51,7 +52,7 @@
 
 /** @typedef {Odds & RoundFacts} Round */
 
-/** @typedef {Pick<Round, "id" | "game" | "mines" | "stake" | "gross" | "credit">} Result */
+/** @typedef {Pick<Round, "id" | "game" | "mines" | "stake" | "gross">} Result */
 
 /**
  * @typedef {object} RoundSeed

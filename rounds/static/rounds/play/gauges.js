@@ -1,11 +1,46 @@
-// The strip above the board: the shrinking support, or the ladder where cells are alike.
+// What stands above the board: the figures, and the boards left or the ladder of multipliers.
 
-/** @import { Odds, Round, Rung } from "../types.js" */
-import { byId, element } from "../../mines/dom.js";
-import { counted, multiplierText, wholeText } from "../../mines/numbers.js";
+/** @import { Odds, Round, Rung, Wallet } from "../types.js" */
+import { byId, element, setText } from "../../mines/dom.js";
+import {
+  carryText,
+  counted,
+  isPositive,
+  multiplierText,
+  netOf,
+  netText,
+  wholeText,
+} from "../../mines/numbers.js";
 
 const RUNGS_SHOWN = 5;
 const STEPS_SHOWN = 3;
+const ICON_CHARACTERS = 2;
+const LABEL_TO_VALUE_SIZE = 0.75;
+
+/** @param {Wallet} wallet @param {Round | null} round */
+export function showFigures(wallet, round) {
+  setText("balance", wholeText(wallet.balance));
+  setText("carry", carryText(wallet.carry_exact));
+  setText("multiplier", round?.gross ? multiplierText(round.gross, round.stake) : "–");
+  showNet("net", round?.gross ? netOf(round.gross, round.stake) : null);
+}
+
+/** @param {string} id @param {string | null} net */
+export function showNet(id, net) {
+  setText(id, net === null ? "–" : netText(net));
+  byId(id).classList.toggle("gain", net !== null && isPositive(net));
+  byId(id).classList.toggle("loss", net?.startsWith("-") ?? false);
+  fitFigures();
+}
+
+function fitFigures() {
+  let characters = ICON_CHARACTERS;
+  for (const figure of byId("figures").children) {
+    const [label, value] = [...figure.children].map((part) => part.textContent.length);
+    characters += Math.max(value, label * LABEL_TO_VALUE_SIZE);
+  }
+  byId("figures").style.setProperty("--characters", String(characters));
+}
 
 /** @param {Round | null} round */
 export function safePicks(round) {
@@ -24,7 +59,7 @@ export function showSupport(odds, picks) {
   const steps = trail.slice(1).filter(Boolean).slice(-STEPS_SHOWN).map(wholeText);
   const all = [wholeText(initial), ...(steps.length < picks ? ["…"] : []), ...steps];
   const earlier = all.slice(0, -1).map((step) => `${step} → `);
-  byId("support").replaceChildren(...earlier, element("strong", {}, counted(current, "board")));
+  byId("support").replaceChildren(...earlier, element("strong", {}, wholeText(current)));
   byId("support-bar").style.setProperty("--share", String(current / initial));
 }
 

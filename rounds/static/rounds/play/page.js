@@ -1,54 +1,105 @@
 // Wires the play page: each click or key asks the table for one move.
 
+/** @import { Game, Round, PlayerState } from "../types.js" */
 import { byId, embedded } from "../../mines/dom.js";
 import { Actions } from "../actions.js";
-/** @import { Game, Result, Round, PlayerState } from "../types.js" */
-import { Board } from "../board.js";
 import { Panel } from "../fairness/panel.js";
 import { Seeds } from "../fairness/seeds.js";
+import { abandonQuestion } from "./commentary.js";
 import { conditions, onConditionsChange, publish } from "./hooks.js";
-import { Recent } from "./recent.js";
-import { draw } from "./screen.js";
+import { Screen } from "./screen.js";
 import { Table } from "./table.js";
 import { Terms } from "./terms.js";
 
-/** @type {PlayerState & {game: Game, games: Game[], round: Round | null, recent: Result[]}} */
+// Start takes the place of Bank, and Enter moves from Start to a cell. A second press within
+// this time was meant for the first of them.
+const SECOND_PRESS_MS = 900;
+
+/** @type {PlayerState & {game: Game, games: Game[], versions: Game[], round: Round | null}} */
 const state = embedded("state");
-const { game, games } = state;
+const { game, games, versions, wallet } = state;
 
 /** @type {Actions} */
 const actions = new Actions(byId("notices"), { catchUp: () => table.catchUp(), onChange: redraw });
 const seeds = new Seeds(state, actions);
-const table = new Table({ game, wallet: state.wallet, seeds, actions });
+const table = new Table({ game, versions, wallet, seeds, actions });
 const panel = new Panel(seeds);
-const recent = new Recent(state.recent, games);
-const board = new Board(byId("board"), game, (cell) => play("reveal", { cell }));
 const terms = new Terms(game, actions, () => {
-  table.round = table.openRound;
+  if (!actions.busy) [table.round, screen.startPaused] = [table.openRound, false];
   redraw();
 });
+/** @type {Screen} */
+const screen = new Screen({ table, terms, games, onPick: pick });
 
 function redraw() {
-  draw({ table, terms, board, games });
-  if (table.round) recent.add(table.round);
+  screen.draw();
   panel.show();
   publish(table);
 }
 
-/** @param {"reveal" | "bank" | "abandon"} move @param {object} [body] */
-async function play(move, body, round = table.openRound) {
-  if (round) await actions.run(() => table.move(round, move, body));
+let pauseTimer = 0;
+
+function pauseStart() {
+  screen.startPaused = true;
+  clearTimeout(pauseTimer);
+  pauseTimer = setTimeout(() => {
+    screen.startPaused = false;
+    redraw();
+  }, SECOND_PRESS_MS);
+}
+
+/** @param {"reveal" | "bank" | "abandon"} move @param {{cell?: number}} [body] */
+async function play(move, body) {
+  const round = table.openRound;
+  if (!round) return;
+  await actions.run(() => table.move(round, move, body).finally(pauseIfEnded));
+}
+
+function pauseIfEnded() {
+  if (!table.openRound) pauseStart();
+}
+
+/** @param {number} cell */
+function pick(cell) {
+  return play("reveal", { cell });
+}
+
+async function pickAtRandom() {
+  const eligible = table.openRound?.options.filter((option) => !option.disabled) ?? [];
+  if (eligible.length) await pick(eligible[Math.floor(Math.random() * eligible.length)].cell);
 }
 
 async function bank() {
-  if (table.openRound?.can_bank) await play("bank");
+  if (actions.busy) actions.sayWaiting();
+  else if (table.openRound?.can_bank) await play("bank");
 }
+
+let startedAt = 0;
 
 async function start() {
   if (conditions.refusal) return;
   if (table.openRound || table.elsewhere || terms.stake > table.wallet.balance) return;
   await actions.run(() => table.start(terms));
-  if (table.openRound) board.focus();
+  if (!table.openRound) return;
+  startedAt = performance.now();
+  screen.board.focus();
+}
+
+async function pressMainButton() {
+  if (table.openRound) {
+    await bank();
+    // Away from Start, so that Enter stakes nothing however late it comes.
+    if (!table.openRound) byId("status").focus({ preventScroll: true });
+  } else if (!screen.startPaused) {
+    await start();
+  }
+}
+
+/** The other tab may have played on, so the question names what the round is worth now. */
+async function abandonElsewhere() {
+  await table.catchUp();
+  const round = table.elsewhere;
+  if (round && confirm(abandonQuestion(round))) await table.move(round, "abandon");
 }
 
 /**
@@ -64,27 +115,40 @@ function onPress(id, action) {
   });
 }
 
-onPress("main-button", () => (table.openRound ? bank() : start()));
-onPress("refill", () => actions.run(() => table.refill()));
+onPress("main-button", pressMainButton);
+onPress("random-cell", pickAtRandom);
+onPress("refill", () => actions.run(() => table.refill().then(pauseStart)));
 onPress("look-again", () => actions.run(() => table.catchUp()));
-onPress("abandon-elsewhere", () => play("abandon", {}, table.elsewhere));
+onPress("abandon-elsewhere", () => actions.run(abandonElsewhere));
 onPress("abandon", async () => {
-  if (confirm("Abandon this round? Its stake is not refunded.")) await play("abandon");
+  if (actions.busy) actions.sayWaiting();
+  else if (table.openRound && confirm(abandonQuestion(table.openRound))) await play("abandon");
 });
 
+byId("board").addEventListener("click", () => table.openRound || screen.pointToStart());
+
+let lastKey = "";
+
 byId("table").addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const shortcut = { b: bank, s: start }[event.key.toLowerCase()];
-  // A key that is held down must not play by itself.
-  if (!event.repeat) shortcut?.();
-  else if (event.key === "Enter") event.preventDefault();
+  const { key, target, repeat } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
+  const again = key === lastKey && performance.now() - startedAt < SECOND_PRESS_MS;
+  lastKey = key;
+  if (key === "Enter" || key === " ") {
+    if (repeat || again) event.preventDefault();
+  } else if (key.startsWith("Arrow")) {
+    if (!table.openRound || target.closest("#board, #guide")) return;
+    event.preventDefault();
+    screen.board.focus();
+  } else if (!repeat) {
+    ({ b: bank, r: pickAtRandom, s: start })[key.toLowerCase()]?.();
+  }
 });
 
 addEventListener("pageshow", ({ persisted }) => persisted && actions.run(() => table.catchUp()));
-
 onConditionsChange(redraw);
 
 // Single keys act only while the table has the focus, so that they never get in the way.
 byId("table").focus({ preventScroll: true });
-actions.run(() => table.arrive(state.round));
+actions.run(() => table.arrive(state.round)).then(() => table.openRound && screen.board.focus());
 seeds.review();

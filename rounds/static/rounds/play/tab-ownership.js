@@ -4,10 +4,17 @@
 // and copy a tab's storage into its duplicate, so neither of those facts is enough. A real reload
 // is one whose page saw itself leave; a duplicate is one whose original still answers.
 
-/** @import { Held } from "./tab-ownership-store.js" */
-import { load, save } from "./tab-ownership-store.js";
-
 const ANSWER_MS = 1000;
+const KEY = "mines.claim";
+const LEFT_COOKIE = "mines_left";
+
+/**
+ * @typedef {object} Held
+ * @property {string} key  The start's Idempotency-Key.
+ * @property {string} [round]  Missing until the start is answered.
+ * @property {boolean} [left]  The page was seen to unload.
+ * @property {boolean} [reloaded]  The round is owed an abandon.
+ */
 
 export class TabOwnership {
   /** @type {Held | null} */
@@ -76,4 +83,41 @@ export class TabOwnership {
 function navigationType() {
   const [entry] = performance.getEntriesByType("navigation");
   return entry instanceof PerformanceNavigationTiming ? entry.type : "navigate";
+}
+
+/**
+ * Where storage is blocked, the window's name stands in, since it too belongs to one tab. A name
+ * set while the page unloads is lost, so the fact that it left goes in a cookie.
+ * @param {Held | null} held
+ */
+function save(held) {
+  const text = held ? JSON.stringify(held) : "";
+  try {
+    sessionStorage.setItem(KEY, text);
+  } catch {
+    window.name = text;
+    if (!held) return;
+    const left = held.left ? held.key : "";
+    // biome-ignore lint/suspicious/noDocumentCookie: cookieStore is missing on plain HTTP.
+    document.cookie = `${LEFT_COOKIE}=${left}; path=/; SameSite=Strict`;
+  }
+}
+
+/** @returns {Held | null} */
+function load() {
+  const stored = parse(() => sessionStorage.getItem(KEY));
+  const named = parse(() => window.name);
+  return (
+    stored ?? (named && { ...named, left: document.cookie.includes(`${LEFT_COOKIE}=${named.key}`) })
+  );
+}
+
+/** @param {() => string | null} read @returns {Held | null} */
+function parse(read) {
+  try {
+    const held = JSON.parse(read() ?? "");
+    return typeof held.key === "string" ? held : null;
+  } catch {
+    return null;
+  }
 }

@@ -14,19 +14,34 @@ export class Table {
   round = null;
   /** @type {Round | null} An open round that this page may not play. */
   elsewhere = null;
+  /** @type {{move: string, cell?: number} | null} Sent, and not yet answered. */
+  pending = null;
   abandonedByReload = false;
 
-  /** @param {{game: Game, wallet: Wallet, seeds: Seeds, actions: Actions}} parts */
-  constructor({ game, wallet, seeds, actions }) {
+  /** @param {{game: Game, versions: Game[], wallet: Wallet, seeds: Seeds, actions: Actions}} parts */
+  constructor({ game, versions, wallet, seeds, actions }) {
     this.game = game;
+    this.versions = versions;
     this.wallet = wallet;
     this.seeds = seeds;
     this.actions = actions;
-    this.ownership = game.reload_abandons ? new TabOwnership() : null;
+    this.ownership = versions.some((each) => each.reload_abandons) ? new TabOwnership() : null;
   }
 
   get openRound() {
     return this.round?.status === "active" ? this.round : null;
+  }
+
+  /** Of the round on the board, which may have begun under an earlier version. */
+  get rules() {
+    return (this.round && this.rulesOf(this.round)) ?? this.game;
+  }
+
+  /** Undefined for another game, or for rules newer than this page. @param {Round} round */
+  rulesOf({ game, rules_version }) {
+    return [this.game, ...this.versions].find(
+      (each) => each.id === game && each.rules_version === rules_version,
+    );
   }
 
   /** @param {Round | null} open  The player's open round when the page was served. */
@@ -41,25 +56,43 @@ export class Table {
   }
 
   /** @param {{mines: number, stake: number}} terms */
-  async start(terms) {
+  start(terms) {
+    return this.#whilePending({ move: "start" }, () => this.#start(terms));
+  }
+
+  /** @param {{mines: number, stake: number}} terms */
+  async #start(terms) {
     await this.seeds.replaceServerMadeClientSeed();
     const unanswered = this.ownership?.held?.key;
     const key = unanswered ?? randomHex();
-    this.ownership?.hold({ key });
+    const ownership = this.game.reload_abandons ? this.ownership : null;
+    ownership?.hold({ key });
     const play = await this.#startWithKey(terms, key).catch((error) => {
       const refused = error instanceof Problem && error.status < 500 && !error.retried;
       if (refused && !unanswered) this.ownership?.hold(null);
       throw error;
     });
-    this.ownership?.hold({ key, round: play.round.id });
+    ownership?.hold({ key, round: play.round.id });
     this.abandonedByReload = false;
     this.#accept(play);
     if (!unanswered) await this.seeds.noteRound(play.round);
   }
 
-  /** @param {Round} round @param {"reveal" | "bank" | "abandon"} move @param {object} body */
-  async move(round, move, body = {}) {
-    this.#accept(await this.actions.request(`rounds/${round.id}/${move}/`, { body }));
+  /** @param {Round} round @param {"reveal" | "bank" | "abandon"} move @param {{cell?: number}} body */
+  move(round, move, body = {}) {
+    return this.#whilePending({ move, ...body }, async () => {
+      this.#accept(await this.actions.request(`rounds/${round.id}/${move}/`, { body }));
+    });
+  }
+
+  /** @param {{move: string, cell?: number}} pending @param {() => Promise<void>} send */
+  async #whilePending(pending, send) {
+    this.pending = pending;
+    try {
+      await send();
+    } finally {
+      this.pending = null;
+    }
   }
 
   async refill() {
@@ -94,7 +127,7 @@ export class Table {
   async #place(open) {
     this.elsewhere = null;
     try {
-      if (open?.game !== this.game.id || !(await this.#mayPlay(open))) {
+      if (!open || !this.rulesOf(open) || !(await this.#mayPlay(open))) {
         this.elsewhere = open;
         this.ownership?.hold(null);
       } else if (this.ownership?.held?.reloaded) {
@@ -111,7 +144,7 @@ export class Table {
 
   /** @param {Round} open */
   async #mayPlay(open) {
-    if (!this.ownership) return true;
+    if (!this.ownership || !this.rulesOf(open)?.reload_abandons) return true;
     const { held } = this.ownership;
     if (!held || held.round) return held?.round === open.id;
     // The start's answer never arrived. Its key finds the round again, if this tab began it.
@@ -133,8 +166,8 @@ export class Table {
 
   /** @param {Play} play */
   #accept({ round, wallet }) {
-    [this.round, this.elsewhere] = [round, null];
-    if (!this.openRound) this.ownership?.hold(null);
+    [this.round, this.elsewhere] = this.rulesOf(round) ? [round, null] : [null, round];
+    if (round.status !== "active") this.ownership?.hold(null);
     this.#acceptWallet(wallet);
   }
 

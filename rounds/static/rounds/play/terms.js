@@ -43,8 +43,9 @@ export class Terms {
   /** @param {Round | null} open @param {number} balance */
   show(open, balance) {
     const affordable = this.game.stakes.filter((stake) => stake <= balance);
-    this.mines = open?.mines ?? conditions.mines ?? this.mines;
-    // The last round may have had a stake that only an earlier rules version offered.
+    // The last round may have had terms that only an earlier rules version offered.
+    const mines = Math.min(this.mines, Math.max(...this.game.mine_counts));
+    this.mines = open?.mines ?? conditions.mines ?? mines;
     const offered = affordable.length ? affordable : this.game.stakes;
     this.stake =
       open?.stake ??
