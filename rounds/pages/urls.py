@@ -7,6 +7,7 @@ urlpatterns = [
     path("play/<str:game>/", play.PlayView.as_view(), name="play"),
     path("fairness/", fairness.FairnessView.as_view(), name="fairness"),
     path("fairness/record/", fairness.RecordView.as_view(), name="fairness-record"),
+    path("fairness/pairs/<int:number>/", fairness.PairView.as_view(), name="pair"),
     path("verify/", fairness.VerifierView.as_view(), name="verify"),
     path("history/", history.HistoryView.as_view(), name="history"),
     path("history/<uuid:id>/", history.ReplayView.as_view(), name="replay"),

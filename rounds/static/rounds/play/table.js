@@ -62,16 +62,17 @@ export class Table {
 
   /** @param {{mines: number, stake: number}} terms */
   async #start(terms) {
-    await this.seeds.replaceServerMadeClientSeed();
     const unanswered = this.ownership?.held?.key;
     const key = unanswered ?? randomHex();
     const ownership = this.game.reload_abandons ? this.ownership : null;
     ownership?.hold({ key });
-    const play = await this.#startWithKey(terms, key).catch((error) => {
-      const refused = error instanceof Problem && error.status < 500 && !error.retried;
-      if (refused && !unanswered) this.ownership?.hold(null);
-      throw error;
-    });
+    const play = await this.seeds
+      .withOwnClientSeed(() => this.#startWithKey(terms, key))
+      .catch((error) => {
+        const refused = error instanceof Problem && error.status < 500 && !error.retried;
+        if (refused && !unanswered) this.ownership?.hold(null);
+        throw error;
+      });
     ownership?.hold({ key, round: play.round.id });
     this.abandonedByReload = false;
     this.#accept(play);
@@ -160,7 +161,7 @@ export class Table {
 
   /** @param {{mines: number, stake: number}} terms @param {string} key @returns {Promise<Play>} */
   #startWithKey({ mines, stake }, key) {
-    const body = { ...conditions.fields, game: this.game.id, mines, stake };
+    const body = { ...conditions.fields, game: this.game.id, mines, stake, own_client_seed: true };
     return this.actions.request("rounds/", { body, headers: { "Idempotency-Key": key } });
   }
 
@@ -174,6 +175,6 @@ export class Table {
   /** @param {Wallet} wallet */
   #acceptWallet(wallet) {
     this.wallet = wallet;
-    this.seeds.noteHead(wallet.head);
+    this.seeds.noteWallet(wallet);
   }
 }
