@@ -1,14 +1,14 @@
 from uuid import UUID
 
 from django.utils import timezone
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from mines_project.lib.api.fields import Document
-from mines_project.lib.api.inputs import IDEMPOTENCY_KEY_LENGTH, idempotency_key, read
+from mines_project.lib.api.inputs import IDEMPOTENCY_KEY, idempotency_key, read
 from mines_project.lib.api.pagination import NewestFirst
 from rounds import moves
 from rounds.api import inputs, schema
@@ -19,13 +19,6 @@ from rounds.models import Round
 from rounds.selectors import rounds_of
 from rounds.supports import terms_of
 from wallets.api.views import wallet_id_of
-
-_IDEMPOTENCY_KEY = OpenApiParameter(
-    "Idempotency-Key",
-    {"type": "string", "minLength": 1, "maxLength": IDEMPOTENCY_KEY_LENGTH},
-    OpenApiParameter.HEADER,
-    description="Send the same key again to get the same round, however much later.",
-)
 
 
 @extend_schema(tags=["rounds"])
@@ -49,7 +42,7 @@ class RoundsView(GenericAPIView[Round]):
     @extend_schema(
         operation_id="start_round",
         summary="Start a round",
-        parameters=[_IDEMPOTENCY_KEY],
+        parameters=[IDEMPOTENCY_KEY],
         request=inputs.StartSerializer,
         responses={201: schema.PlaySerializer},
     )

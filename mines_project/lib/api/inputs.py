@@ -6,10 +6,17 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.request import Request
 
 IDEMPOTENCY_KEY_LENGTH = 255
+IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    {"type": "string", "minLength": 1, "maxLength": IDEMPOTENCY_KEY_LENGTH},
+    OpenApiParameter.HEADER,
+    description="The same key gets what the first request made, however much later.",
+)
 # Proxies refuse a reply whose headers pass 4 KiB, and a character can take 12 bytes there.
 _FIELDS_NAMED, _NAME_SHOWN = 6, 30
 _LARGEST = 2**63 - 1
