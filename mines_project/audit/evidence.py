@@ -2,11 +2,13 @@
 
 import io
 import json
+import logging
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
+from django.db import Error as DatabaseFailure
 from django.db import transaction
 
 from mines_project.audit.anchors import Anchor
@@ -20,6 +22,8 @@ from mines_project.lib.text import shown
 from mines_project.statements.reading import LONGEST_LINE, SignedFile, Unreadable, open_signed
 from mines_project.statements.selectors import public_keys
 from mines_project.statements.signing import CheckpointHeader, Header
+
+logger = logging.getLogger(__name__)
 
 _DIFFERENCES_SHOWN = 3
 
@@ -63,8 +67,13 @@ def compare_with_upload(run: AuditRun, on_line: Callable[[], None]) -> Findings:
     if upload := UploadedFile.objects.filter(run=run).first():
         try:
             return _compare(*_open(zlib.decompress(upload.compressed), "It"), on_line)
-        except (Unreadable, zlib.error) as reason:
-            findings.add_mismatch(None, Mismatch("uploaded file", "as it arrived", reason))
+        except DatabaseFailure:
+            raise
+        except Exception as error:
+            # A run that could never finish would hold up every later full audit.
+            logger.exception("The file of %s could not be compared.", run)
+            mismatch = Mismatch("comparison with the file", "one that ends", type(error).__name__)
+            findings.add_mismatch(None, mismatch)
     return findings
 
 

@@ -20,7 +20,7 @@ def check_staff_log() -> Findings:
     last_act, last_hash = _check_chain(findings)
     # Read again, since staff may have acted meanwhile.
     head_act, _ = log_head()
-    if not isinstance(head_act, int) or head_act < last_act:
+    if head_act < last_act:
         _add(findings, last_act, Mismatch("the log's head", f"act {last_act}", f"act {head_act}"))
     if not findings.count:
         with transaction.atomic():
@@ -51,7 +51,7 @@ def _check_chain(findings: Findings) -> tuple[int, str]:
             _add(findings, last_act + 1, Mismatch("next act", last_act + 1, act.id))
         elif act.hash != (chained := act.hash_after(last_hash)):
             _add(findings, act.id, Mismatch("hash of its contents", chained, act.hash))
-        last_act, last_hash = act.id, act.hash
+        last_act, last_hash = max(act.id, last_act), act.hash
     return last_act, last_hash
 
 

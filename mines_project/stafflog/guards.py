@@ -1,6 +1,7 @@
 """What the database refuses to do to the staff log, whoever asks."""
 
 from mines_project.lib.triggers import Guard, never_deleted
+from mines_project.stafflog.models import MOST_ACTS
 
 _ACTS, _HEAD = "stafflog_staffact", "stafflog_loghead"
 _APPEND_ONLY = "the staff log is append-only"
@@ -13,7 +14,7 @@ GUARDS = [
         name="act_comes_last",
         table=_ACTS,
         event="INSERT",
-        when=f"EXISTS (SELECT 1 FROM {_ACTS} WHERE id >= NEW.id)",
+        when=f"EXISTS (SELECT 1 FROM {_ACTS} WHERE id BETWEEN NEW.id AND {MOST_ACTS})",
         message=_APPEND_ONLY,
     ),
     *never_deleted(name="log_head", table=_HEAD, message=_APPEND_ONLY),
@@ -21,7 +22,7 @@ GUARDS = [
         name="log_head_only_advances",
         table=_HEAD,
         event="UPDATE",
-        when="NEW.act <= OLD.act",
+        when=f"OLD.act BETWEEN NEW.act AND {MOST_ACTS}",
         message=_APPEND_ONLY,
     ),
 ]

@@ -3,6 +3,9 @@ from django.db import models
 
 from mines_project.stafflog.chain import BEFORE_FIRST_ACT
 
+# SQLite lets text into any column and sorts it after every number, so queries give this bound.
+MOST_ACTS = 10**15
+
 
 class Kind(models.TextChoices):
     ACCOUNT = "account", "Account changed"

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from mines_project.lib.text import timestamp
 from mines_project.stafflog.chain import ActRecord
-from mines_project.stafflog.models import Kind, LogHead, StaffAct
+from mines_project.stafflog.models import MOST_ACTS, Kind, LogHead, StaffAct
 
 # Even with every character escaped, an act then fits on one line of a signed report.
 LONGEST_MESSAGE, LONGEST_SUBJECT = 500, 100
@@ -27,10 +27,7 @@ def record(
     subject: str = "",
 ) -> StaffAct:
     """`by` is None in a shell. The text is kept for ever, so put no name or secret in it."""
-    head = _lock_head()
-    # A head that someone has set back must not stop the log, and with it every staff sign-in.
-    later = StaffAct.objects.filter(pk__gt=head.act).order_by("-pk").values_list("pk", "hash")
-    last_act, last_hash = later.first() or (head.act, head.hash)
+    last_act, last_hash = _last(_lock_head())
     act = StaffAct(
         id=last_act + 1,
         at=timezone.now(),
@@ -62,6 +59,14 @@ def record_daily(kind: Kind, message: str, *, by: AbstractBaseUser, subject: str
 
 def _lock_head() -> LogHead:
     return LogHead.objects.select_for_update().get_or_create(pk=1)[0]
+
+
+def _last(head: LogHead) -> tuple[int, str]:
+    """A damaged head or act must not stop the log, and with it every staff sign-in."""
+    claimed = head.act if isinstance(head.act, int) else 0
+    later = StaffAct.objects.filter(pk__gt=claimed, pk__lt=MOST_ACTS).order_by("-pk")
+    number, hash = later.values_list("pk", "hash").first() or (claimed, head.hash)
+    return number, str(hash)
 
 
 def _storable(text: str) -> str:

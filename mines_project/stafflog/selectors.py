@@ -11,7 +11,8 @@ from mines_project.stafflog.models import LogHead, StaffAct
 
 def log_head() -> tuple[int, str]:
     """The last act's number and hash, by the head row's own word."""
-    return LogHead.objects.values_list("act", "hash").first() or (0, BEFORE_FIRST_ACT)
+    act, hash = LogHead.objects.values_list("act", "hash").first() or (0, BEFORE_FIRST_ACT)
+    return act if isinstance(act, int) else -1, str(hash)
 
 
 def read_acts(acts: QuerySet[StaffAct], on_damage: OnDamage | None = None) -> Iterator[ActRecord]:
@@ -20,4 +21,5 @@ def read_acts(acts: QuerySet[StaffAct], on_damage: OnDamage | None = None) -> It
     page = list(rows[:KEYS_PER_PAGE])
     while page:
         yield from read_records(ActRecord, page, on_damage)
-        page = list(rows.filter(pk__gt=page[-1][0])[:KEYS_PER_PAGE])
+        last = page[-1][0]
+        page = list(rows.filter(pk__gt=last)[:KEYS_PER_PAGE]) if isinstance(last, int) else []
