@@ -16,6 +16,7 @@ from tests.support.site import ROOT
 LAN_HOST = "mines.test"
 OWN_HOSTS = ("127.0.0.1", LAN_HOST)
 PHONE = {"width": 360, "height": 640}
+TALL_PHONE = {"width": 390, "height": 740}
 
 _WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 _REPORT_VIOLATIONS = """

@@ -83,7 +83,7 @@ def test_a_tab_that_never_heard_its_start_answered_finds_its_round_again(table, 
     assert Round.objects.count() == 1
 
 
-def test_clicks_during_a_move_are_dropped(table):
+def test_clicks_during_a_move_are_dropped_with_a_word(table):
     table.open("classic").start()
     first, second = eligible_cells(table.player.round.id, safe=True)[:2]
     held = []
@@ -92,8 +92,11 @@ def test_clicks_during_a_move_are_dropped(table):
         table.cell(first).click()
     table.cell(second).click()
     table.page.keyboard.press("b")
+    expect(table.notices).to_contain_text("Waiting for the server")
+    expect(table.page.locator("[data-pending]")).to_have_attribute("data-cell", str(first))
     held[0].continue_()
     expect(table.cells("gem")).to_have_count(1)
+    expect(table.notices).to_be_empty()
     assert table.settled().player.round.safe_picks == (first,)
 
 
@@ -112,6 +115,10 @@ def test_a_double_click_or_a_held_key_makes_one_move(table):
     page.keyboard.down("Enter")
     expect(table.start_button).to_be_visible()
     page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    expect(table.start_button).to_be_enabled()
+    page.keyboard.press("Enter")
+    expect(table.status).to_contain_text("Banked")
     assert table.settled().player.round is None
     assert Round.objects.count() == 2
 

@@ -1,5 +1,6 @@
 """Playing, when nothing goes wrong."""
 
+import json
 import re
 from fractions import Fraction
 
@@ -12,14 +13,15 @@ from rounds.games.display import two_decimals
 from rounds.models import Round
 from rounds.supports import terms_of
 from rounds.terms import offered_terms
-from tests.browser.helpers import LAN_HOST, PHONE, assert_accessible
+from tests.browser.helpers import LAN_HOST, PHONE, TALL_PHONE, assert_accessible
 from tests.browser.playing import PlayPage
 from tests.support.players import PASSWORD, Player, board_of, eligible_cells
+from wallets.templatetags.coins import net
 
 
 def test_a_visitor_signs_up_plays_banks_loses_reloads_and_refills(page):
     page.goto("/")
-    page.get_by_role("link", name="Play with 1,000 free coins").click()
+    page.get_by_role("link", name="Sign up").click()
     page.get_by_label("Username").fill("ada")
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign up").click()
@@ -60,7 +62,7 @@ def test_a_win_and_a_loss_by_mouse_then_a_win_by_keyboard(table, game):
     gross = terms_of(player.round).after(player.round.safe_picks).quote.gross
     coins = int(gross)
     expect(table.figure("multiplier")).to_have_text(f"{two_decimals(gross / 100)}×")
-    expect(table.bank_button).to_have_accessible_name(f"Bank {coins} coins net +{coins - 100}")
+    expect(table.bank_button).to_have_accessible_name(f"Bank {coins} coins net {net(gross - 100)}")
     table.bank()
     expect(table.status).to_contain_text("You won")
     expect(table.figure("balance")).to_have_text(f"{900 + coins:,}")
@@ -89,10 +91,10 @@ def test_a_win_and_a_loss_by_mouse_then_a_win_by_keyboard(table, game):
 
 def test_prefix_shows_each_cells_odds_before_and_during_a_round(table):
     table.open("prefix")
-    expect(table.figure("support")).to_have_text("255 boards")
+    expect(table.figure("support")).to_have_text("255")
     expect(table.cell(0)).to_have_accessible_name("Row 1, column 1: 80% safe, pays 1.20×")
     table.page.get_by_role("button", name="Add one mine").click()
-    expect(table.figure("support")).to_have_text("792 boards")
+    expect(table.figure("support")).to_have_text("792")
 
     table.start()
     colours = "cells => cells.map(cell => cell.style.getPropertyValue('--heat'))"
@@ -100,7 +102,7 @@ def test_prefix_shows_each_cells_odds_before_and_during_a_round(table):
     table.pick_safe(2)
     round = table.player.round
     first, second = (terms_of(round).after(round.safe_picks[:n]) for n in (1, 2))
-    trail = f"255 → {first.remaining} → {second.remaining} boards"
+    trail = f"255 → {first.remaining} → {second.remaining}"
     expect(table.figure("support")).to_have_text(trail)
     for option in second.options():
         pays = f"{two_decimals(option.quote.multiplier)}×"
@@ -114,7 +116,7 @@ def test_certain_cells_explain_themselves_and_a_small_return_is_no_win(table):
     expect(table.cell(8).locator(".cell-note")).to_contain_text("adds nothing")
     expect(table.figure("net")).to_have_text("−4")
     table.bank()
-    expect(table.status).to_have_text("Banked at 0.96×: 96 coins (net −4).")
+    expect(table.status).to_have_text("Net −4 Banked at 0.96×: 96 coins.")
     expect(table.page.locator("#table")).to_have_attribute("data-tone", "")
 
     table.start(mines=15)
@@ -148,13 +150,13 @@ def test_the_ladder_warns_before_the_cap_and_the_round_settles_at_it(table):
     expect(table.status).to_contain_text("returns 51.6% of what it risks")
     assert_accessible(table.page)
     table.pick_safe()
-    expect(table.status).to_contain_text("capped at 50.00×: 10,000 coins (net +9,800)")
+    expect(table.status).to_contain_text("+9,800 Payout capped at 50.00×: 10,000 coins")
     assert_accessible(table.page)
 
 
 def test_a_round_that_settles_itself_shows_the_win_and_moves_only_if_allowed(table):
     table.open("classic").start(mines=24, stake=10).pick_safe()
-    expect(table.status).to_have_text("You won! Board cleared at 24.75×: 247 coins (net +237).")
+    expect(table.status).to_have_text("You won! Net +237.50 Board cleared at 24.75×: 247 coins.")
     gem = table.cells("gem").locator(".gem")
     expect(gem).to_have_css("animation-name", "none")
     table.page.emulate_media(reduced_motion="no-preference")
@@ -203,6 +205,45 @@ def test_the_greatest_prize_fits_a_phone(table):
     table.pick_safe()
     expect(table.figure("net")).to_have_text("+1,029,659,200")
     assert table.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert table.page.locator(".figures").evaluate("(bar) => bar.scrollWidth <= bar.clientWidth")
+
+
+def test_a_rich_players_board_holds_still_and_fits_every_phone(table):
+    page, player = table.page, table.player
+    player.reveal_safe(player.start("classic", mines=22, stake=200), times=3)
+    assert 100_000 < player.wallet.balance < 1_000_000
+    table.open("prefix")
+    for size in (PHONE, TALL_PHONE, {"width": 720, "height": 360}):
+        page.set_viewport_size(size)
+        table.start(stake=200)
+        page.evaluate("scrollTo(0, 0)")
+        parts = [page.locator(part) for part in ("#board", "#main-button", "#terms", ".figures")]
+        places = [part.bounding_box() for part in parts]
+        for move in (table.pick_safe, table.pick_safe, table.bank):
+            move()
+            assert [part.bounding_box() for part in parts] == places
+            assert parts[-1].evaluate("(bar) => bar.scrollWidth <= bar.clientWidth")
+        for part in parts:
+            expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_round_from_earlier_rules_is_drawn_on_their_grid(table):
+    """The server is told of no new version, so the page is: Classic now has six columns."""
+
+    def with_newer_rules(route):
+        text = route.fetch().text()
+        old = re.search(r'id="state" type="application/json">(.*?)</script>', text)[1]
+        state = json.loads(old)
+        state["game"] |= {"rules_version": 2, "columns": 6}
+        state["versions"].append(state["game"])
+        route.fulfill(body=text.replace(old, json.dumps(state)), content_type="text/html")
+
+    table.player.start("classic")
+    table.page.route("**/play/classic/", with_newer_rules)
+    table.open("classic").pick_safe().bank()
+    expect(table.page.locator("[data-cell]")).to_have_count(25)
+    table.choose(mines=4, stake=10)
+    expect(table.page.locator("[data-cell]")).to_have_count(30)
 
 
 def test_the_page_is_light_and_a_pick_costs_one_request(table):
@@ -226,16 +267,22 @@ def test_the_page_is_light_and_a_pick_costs_one_request(table):
 
 
 def test_scripts_spell_numbers_as_python_does(page):
-    values = ["9/8", "8349/40", "1224/505", "5148297", "0", "199/200", "1/3"]
+    values = ["9/8", "8349/40", "1224/505", "5148297", "0", "199/200", "1/3", "1", "1001/1000"]
     page.goto("/")
     spelled = page.evaluate(
         """async (values) => {
-          const { twoDecimals, percentText, carryText } = await import("/static/mines/numbers.js");
+          const numbers = await import("/static/mines/numbers.js");
+          const { twoDecimals, percentText, carryText, netOf, netText } = numbers;
           const edges = [percentText(1, 5256), percentText(5255, 5256), carryText("199/200")];
-          return [values.map((value) => twoDecimals(value)), edges];
+          const nets = values.map((value) => netText(netOf(value, 1)));
+          return [values.map((value) => twoDecimals(value)), nets, edges];
         }""",
         values,
     )
-    assert spelled == [[two_decimals(Fraction(v)) for v in values], ["<0.1%", ">99.9%", "0.99"]]
+    assert spelled == [
+        [two_decimals(Fraction(v)) for v in values],
+        [net(Fraction(v) - 1) for v in values],
+        ["<0.1%", ">99.9%", "0.99"],
+    ]
     expect(page.locator("#sample-board [data-state=odds]")).to_have_count(14)
     assert_accessible(page)

@@ -89,6 +89,9 @@ def test_signing_in_again_and_following_a_link_both_resume(table, warnings, guar
     page.go_back()
     assert_resumed(table)
     assert warnings == []
+    expect(page.get_by_text("Reloading this page forfeits the round")).to_be_in_viewport()
+    page.reload()
+    expect(table.status).to_contain_text("Reloading abandoned the round")
 
 
 def test_a_second_tab_costs_nothing_and_may_abandon_but_not_resume(table, guard):
@@ -100,6 +103,14 @@ def test_a_second_tab_costs_nothing_and_may_abandon_but_not_resume(table, guard)
     assert_elsewhere(second.settled())
     assert_accessible(second.page)
 
+    worth = table.pick_safe().bank_button.locator("#main-label").inner_text().removeprefix("Bank ")
+    questions = []
+    second.page.once("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
+    with second.page.expect_event("dialog"):
+        second.page.get_by_role("button", name="Abandon that round").click()
+    assert f"Banking it would give {worth}." in questions[0]
+    assert second.settled().player.round is not None
+    second.page.once("dialog", lambda dialog: dialog.accept())
     second.page.get_by_role("button", name="Abandon that round").click()
     expect(second.status).to_contain_text("Round abandoned")
     guard.allow("status of 409")
@@ -127,6 +138,8 @@ def test_the_other_games_resume_anywhere(table, warnings, new_context, game):
     table.page.reload()
     assert_resumed(table)
     assert warnings == []
+    table.page.keyboard.press("ArrowDown")
+    expect(table.cell(5)).to_be_focused()
 
     device = new_context()
     sign_in(device, table.player.user)
@@ -134,4 +147,4 @@ def test_the_other_games_resume_anywhere(table, warnings, new_context, game):
     other.page.goto("/play/")
     assert_resumed(other)
     expect(other.page.get_by_label("Mines", exact=True)).to_have_value("5")
-    expect(other.figure("stake")).to_have_text("50")
+    expect(other.page.get_by_role("radio", name="50")).to_be_checked()

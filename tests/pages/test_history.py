@@ -145,7 +145,7 @@ def test_every_ending_is_told(client, ada):
         "reached the game’s limit": ada.reveal_safe(ada.start("minefield", 20, 200), 3),
         "You abandoned the round": ada.abandon(ada.start()),
         "Pick 1 was a mine": ada.lose(),
-        "your stake came back": ada.start(),
+        "the stake came back": ada.start(),
     }
     ada.reseed()
     for sentence, round in endings.items():

@@ -22,7 +22,9 @@ def even_bets(rounds, wins, **changes):
 
 
 def tally_of(results, **fields):
-    sums = {name: value for name, value in vars(results).items() if name != "wildest"}
+    sums = {
+        name: value for name, value in vars(results).items() if name not in ("wildest", "carried")
+    }
     return DailyTally(**sums, **fields)
 
 

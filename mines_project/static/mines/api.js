@@ -71,6 +71,7 @@ async function send(url, { body, method, headers }) {
       headers: {
         "Content-Type": "application/json",
         "X-CSRFToken": token ?? "",
+        Prefer: "handling=strict",
         ...headers,
       },
       signal: AbortSignal.timeout(TIMEOUT_MS),

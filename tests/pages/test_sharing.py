@@ -1,0 +1,107 @@
+"""A finished round's public link: what it shows, to whom, and for how long."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from django.test import Client
+from pytest_django.asserts import assertContains, assertNotContains
+
+from mines_project.accounts.models import User
+from mines_project.accounts.signals import account_closed
+from mines_project.sharing.models import SharedRound
+from mines_project.sharing.pages import public_replay_context
+from rounds.sealing import active_seed
+from tests.support.players import Player
+
+
+def share(player, round):
+    return player.post(f"rounds/{round.id}/share/")
+
+
+def withdraw(player, round):
+    headers = {"Authorization": f"Bearer {player.token}"}
+    return Client().delete(f"/api/v1/rounds/{round.id}/share/", headers=headers)
+
+
+def visit(reply):
+    return Client().get(urlsplit(reply.json()["url"]).path)
+
+
+def test_a_link_shows_the_round_and_nothing_else_of_the_player(ada):
+    other, round = ada.lose(stake=200), ada.win("minefield", 3, 100, picks=2)
+    page = visit(share(ada, round))
+    title = "Minefield with 3 mines: 1.25× from 2 gems"
+    assertContains(page, f'<meta property="og:title" content="{title}">')
+    assertContains(page, "returned 125.00. The chance of getting that far was 77.00%.")
+    assertContains(page, round.seed_pair.server_seed_hash)
+    assert page.context["stepper"]["picks"] == round.picked_cells
+    assert ada.wallet.balance == 825
+    for secret in (">825<", "Balance", "Carry", ">Ada<", other.id, active_seed(round.seed_pair)):
+        assertNotContains(page, secret)
+    assert "no-store" in page["Cache-Control"]
+
+
+def test_a_link_leads_to_the_verifier_once_the_seed_is_revealed(player):
+    player.rotate('<b>"mine"')
+    round = player.lose()
+    link = share(player, round)
+    assertNotContains(visit(link), "Verify this board")
+    seed = active_seed(round.seed_pair)
+    player.rotate()
+    assertContains(visit(link), f"server_seed={seed}")
+    assertContains(visit(link), "&lt;b&gt;&quot;mine&quot;")
+
+
+def test_sharing_and_withdrawing_can_be_repeated_and_an_old_link_stays_dead(player):
+    round = player.win()
+    first = share(player, round)
+    assert share(player, round).json() == first.json()
+    assert [withdraw(player, round).status_code for _ in range(2)] == [204, 204]
+    second = share(player, round)
+    assert (visit(first).status_code, visit(second).status_code) == (404, 200)
+
+
+def test_only_its_player_shares_a_round_and_only_once_it_has_ended(player):
+    round, stranger = player.start(), Player.create()
+    refused = share(player, round)
+    assert (refused.status_code, refused.json()["code"]) == (409, "round_active")
+    with pytest.raises(ValueError, match="open round"):
+        public_replay_context(round)
+    link = share(player, player.abandon(round))
+    assert share(stranger, round).status_code == withdraw(stranger, round).status_code == 404
+    assertContains(visit(link), "abandoned with no gems")
+
+
+def test_the_text_draws_the_board(player, settings):
+    settings.MINES_PUBLIC_URL = "https://mines.example.org"
+    round = player.reveal_mine(player.reveal_safe(player.start("classic", mines=4)))
+    title, *rows, url = share(player, round).json()["text"].splitlines()
+    assert title == "Classic with 4 mines: a mine after 1 gem"
+    assert url.startswith("https://mines.example.org/shared/")
+    assert [len(row) for row in rows] == [5] * 5
+    faces = "".join(rows)
+    assert [faces[cell] for cell in round.picked_cells] == ["💎", "💥"]
+    assert tuple(cell for cell, face in enumerate(faces) if face in "💣💥") == round.mine_cells
+
+
+def test_a_voided_round_can_be_shared(player):
+    round = player.start()
+    player.reseed()
+    assertContains(visit(share(player, round)), "voided by the operator")
+
+
+def test_suspending_hides_a_link_and_closing_the_account_removes_it(player):
+    link, kept = share(player, player.win()), Player.create()
+    kept_round = kept.win()
+    share(kept, kept_round)
+    User.objects.filter(pk=player.id).update(is_active=False)
+    assert visit(link).status_code == 404
+    account_closed.send(User, user=player.user)
+    assert [each.pk for each in SharedRound.objects.all()] == [kept_round.id]
+
+
+def test_a_player_can_find_what_they_have_shared(client, ada):
+    shared, _ = ada.win(), ada.win()
+    share(ada, shared)
+    summaries = client.get("/history/shared/").context["summaries"]
+    assert [each.round.id for each in summaries] == [shared.id]
