@@ -1,9 +1,13 @@
 import os
 
-from django.core.wsgi import get_wsgi_application
+import django
 
-from mines_project.web.request_pool import RequestPool
+from mines_project.web import database
+from mines_project.web.handler import Handler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mines_project.settings")
 
-application = RequestPool(get_wsgi_application())
+django.setup(set_prefix=False)
+database.set_up_connections()
+
+application = Handler()

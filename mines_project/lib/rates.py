@@ -38,6 +38,8 @@ RATES: dict[str, RateLimitItem] = {
     "changes": RateLimitItemPerMinute(120),
     "passwords": RateLimitItemPerMinute(60, 10),
     "exports": RateLimitItemPerMinute(30),
+    "standings": RateLimitItemPerSecond(3000, 10),
+    "refusals": RateLimitItemPerSecond(1000, 10),
 }
 # Callers who are not signed in are counted by address, and 200 people may share one.
 ADDRESS_RATES: dict[str, RateLimitItem] = {

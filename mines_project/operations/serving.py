@@ -1,29 +1,36 @@
-"""Runs the web workers under granian, and the periodic jobs where Celery does not."""
+"""Keeps the web workers running, and the periodic jobs where Celery does not run them."""
 
+import logging
+import multiprocessing
 import os
+import resource
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import suppress
+from ctypes import c_double
 
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection, connections
-from granian import Granian
-from granian.constants import HTTPModes, Interfaces
-from granian.log import LogLevels
 
-from mines_project.operations.web_worker import in_background, start_worker
+from mines_project.lib import deadlines
+from mines_project.operations import web_worker
+from mines_project.web import metrics
 
-# For each worker. These threads only wait; `web.request_pool` has the few that work.
-CLIENTS_AT_ONCE = 64
-CONNECTIONS = 1024
-SECONDS_TO_FINISH = 20
-SECONDS_BEFORE_RESTARTING_JOBS = 5
+logger = logging.getLogger(__name__)
+
+OPEN_FILES = 8192
+TICK_SECONDS = 0.1
+SECONDS_TO_START = 60
+SECONDS_BETWEEN_STARTS = 2
+
+# Some of macOS's own libraries crash in a forked process.
+_processes = multiprocessing.get_context("spawn" if sys.platform == "darwin" else "fork")
 
 
 def default_workers() -> int:
@@ -32,8 +39,8 @@ def default_workers() -> int:
     return min(os.cpu_count() or 1, 4) + spare
 
 
-def free_address(host: str, port: int) -> str:
-    """The numeric address to listen on. granian would share a taken port without a word."""
+def free_address(host: str, port: int) -> tuple[socket.AddressFamily, str]:
+    """Checked before the database is prepared, which can take a while."""
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
         family, *_, address = min(found, key=lambda item: item[0] != socket.AF_INET)
@@ -43,68 +50,110 @@ def free_address(host: str, port: int) -> str:
         raise CommandError(
             f"Cannot listen on {host} port {port}: {cause}. Choose another with --host or --port."
         ) from None
-    return str(address[0])
+    return family, str(address[0])
 
 
-def serve(address: str, port: int, *, workers: int, on_ready: Callable[[], None]) -> None:
-    # A connection must not cross a fork.
-    connections.close_all()
-    server = Granian(
-        f"{start_worker.__module__}:{start_worker.__name__}",
-        factory=True,
-        address=address,
-        port=port,
-        interface=Interfaces.WSGI,
-        http=HTTPModes.http1,
-        websockets=False,
-        workers=workers,
-        blocking_threads=CLIENTS_AT_ONCE,
-        backpressure=CONNECTIONS,
-        respawn_failed_workers=True,
-        workers_kill_timeout=SECONDS_TO_FINISH,
-        # Its errors go through our own log. Its warnings are advice against many threads.
-        log_level=LogLevels.error,
-        log_dictconfig=settings.LOGGING,
-    )
-    with ExitStack() as stack:
-        if not settings.REDIS_URL:
-            stack.enter_context(_periodic_jobs())
-        metrics = stack.enter_context(tempfile.TemporaryDirectory(prefix="mines-metrics-"))
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
-        in_background(lambda: _when_listening(address, port, on_ready))
-        server.serve()
-
-
-@contextmanager
-def _periodic_jobs() -> Iterator[None]:
-    command = [sys.executable, "-m", "mines_project", "jobs", "--parent", str(os.getpid())]
-    stopping = threading.Event()
-
-    # The first is started before any worker is forked, which would inherit half-made pipes.
-    child = subprocess.Popen(command, stdin=subprocess.DEVNULL)
-
-    def keep_running() -> None:
-        nonlocal child
-        while not stopping.wait(SECONDS_BEFORE_RESTARTING_JOBS):
-            if child.poll() is not None:
-                child = subprocess.Popen(command, stdin=subprocess.DEVNULL)
-
-    keeper = in_background(keep_running)
-    try:
-        yield
-    finally:
-        stopping.set()
-        keeper.join()
-        child.terminate()
-        child.wait()
-
-
-def _when_listening(address: str, port: int, announce: Callable[[], None]) -> None:
-    own_address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
-    while True:
-        time.sleep(0.1)
+def serve(host: str, port: int, *, workers: int, on_ready: Callable[[], None]) -> None:
+    """Returns after SIGINT, SIGTERM or SIGHUP, once the requests under way are answered."""
+    _allow_open_files()
+    connections.close_all()  # A connection must not cross a fork.
+    with (
+        _listen(host, port) as listener,
+        tempfile.TemporaryDirectory(prefix="mines-metrics-", ignore_cleanup_errors=True) as folder,
+    ):
+        metrics.use_folder(folder)
+        web_worker.load_application()
+        stop_signals = _hear_stop_signals()
+        last_move = _processes.RawValue(c_double, float("-inf"))
+        children: list[_Worker | _Jobs] = [_Worker(listener, last_move) for _ in range(workers)]
+        children += [] if settings.REDIS_URL else [_Jobs()]
         try:
-            socket.create_connection((own_address, port), timeout=1).close()
-        except OSError:
-            continue
-        return announce()
+            on_ready()
+            while not stop_signals:
+                for child in children:
+                    child.keep_running()
+                time.sleep(TICK_SECONDS)
+        finally:
+            listener.close()
+            for child in children:
+                child.process.terminate()
+            deadline = time.monotonic() + web_worker.SECONDS_TO_FINISH + 2
+            for child in children:
+                child.end_by(deadline)
+
+
+class _Worker:
+    def __init__(self, listener: socket.socket, last_move: c_double) -> None:
+        self._listener, self._last_move = listener, last_move
+        # Counted in ticks, so that a pause of the whole server is not taken for a worker's.
+        self._silence = _processes.RawValue(c_double)
+        self._start()
+
+    def keep_running(self) -> None:
+        self._silence.value += TICK_SECONDS
+        if self.process.is_alive():
+            if self._silence.value > deadlines.SILENCE_SECONDS:
+                logger.error("Worker %s has stopped answering.", self.process.pid)
+                self.end_by(0)
+        elif time.monotonic() > self._started + SECONDS_BETWEEN_STARTS:
+            pid, status = self.process.pid, self.process.exitcode
+            logger.error("Worker %s ended with status %s. Starting another.", pid, status)
+            self._start()
+
+    def end_by(self, deadline: float) -> None:
+        self.process.join(max(0, deadline - time.monotonic()))
+        self.process.kill()
+        self.process.join(1)
+
+    def _start(self) -> None:
+        self._silence.value, self._started = -SECONDS_TO_START, time.monotonic()
+        shared = {"silence": self._silence, "last_move": self._last_move, "parent": os.getpid()}
+        self.process = _processes.Process(  # type: ignore[attr-defined]
+            target=web_worker.run, args=[self._listener], kwargs=shared
+        )
+        self.process.start()
+
+
+class _Jobs:
+    def __init__(self) -> None:
+        self._start()
+
+    def keep_running(self) -> None:
+        has_ended = self.process.poll() is not None
+        if has_ended and time.monotonic() > self._started + SECONDS_BETWEEN_STARTS:
+            self._start()
+
+    def end_by(self, deadline: float) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(max(0, deadline - time.monotonic()))
+        self.process.kill()
+
+    def _start(self) -> None:
+        command = [sys.executable, "-m", "mines_project", "jobs", "--parent", str(os.getpid())]
+        self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+        self._started = time.monotonic()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family, address = free_address(host, port)
+    # "::" takes IPv4 connections too.
+    both = address == "::" and socket.has_dualstack_ipv6()
+    return socket.create_server((address, port), family=family, dualstack_ipv6=both, backlog=2048)
+
+
+def _allow_open_files() -> None:
+    """Each client takes one, and shells allow as few as 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _hear_stop_signals() -> list[int]:
+    heard: list[int] = []
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
+        numbers.append(signal.SIGHUP)
+    for number in numbers:
+        signal.signal(number, lambda number, frame: heard.append(number))
+    return heard

@@ -1,52 +1,67 @@
-"""What runs inside each web worker: loading the application, and stopping when it should."""
+"""What runs inside each web worker."""
 
 import gc
 import os
 import signal
-import threading
-import time
-from collections.abc import Callable
+import socket
+import sys
+from ctypes import c_double
 from importlib import import_module
-from wsgiref.types import WSGIApplication
 
-from django.conf import settings
+import uvicorn
+
+SECONDS_TO_FINISH = 20
+# Longer than nginx and Caddy keep an idle connection, so that they never reuse a closing one.
+KEEP_ALIVE_SECONDS = 130
+# A move gives the interpreter up at each query, and waits this long at most to have it back.
+SWITCH_SECONDS = 0.001
 
 
-def start_worker() -> WSGIApplication:
-    _hear_stop_signals()
-    in_background(_stop_with_parent)
-    application: WSGIApplication = import_module("mines_project.wsgi").application
-    import_module(settings.ROOT_URLCONF)
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, *, silence: c_double, parent: int) -> None:
+        super().__init__(config)
+        self._silence, self._parent = silence, parent
+
+    async def on_tick(self, counter: int) -> bool:
+        self._silence.value = 0
+        # An orphaned worker would keep the port from the next server.
+        return await super().on_tick(counter) or os.getppid() != self._parent
+
+
+def load_application() -> None:
+    import_module("mines_project.wsgi")
+    import_module("django.urls").reverse("api:schema")
     # What is loaded by now stays, so the collector need not pause a move to look through it.
     gc.freeze()
-    return application
 
 
-def _hear_stop_signals() -> None:
-    """Call before any thread starts. Python runs handlers only on the main thread, and granian's
-    would sleep through a signal that the kernel gave to another.
-    """
-    inherited = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGINT)}
-    signal.pthread_sigmask(signal.SIG_BLOCK, inherited)
+def run(listener: socket.socket, *, silence: c_double, last_move: c_double, parent: int) -> None:
+    # uvicorn hears these while it serves. A closed terminal is for the parent to act on.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    load_application()
 
-    def pass_on() -> None:
-        number = signal.Signals(signal.sigwait(inherited))
-        while (handler := signal.getsignal(number)) == inherited[number] or not callable(handler):
-            time.sleep(0.05)  # granian sets its own once the application has loaded.
-        handler(number, None)
+    # A worker that was spawned and not forked has only now set Django up.
+    from mines_project.web.server.connection import Connection
+    from mines_project.web.server.front import Front
+    from mines_project.web.server.shares import Shares
+    from mines_project.wsgi import application
 
-    in_background(pass_on)
-
-
-def _stop_with_parent() -> None:
-    """An orphaned worker would keep the port from the next server."""
-    parent = os.getppid()
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
-def in_background(work: Callable[[], None]) -> threading.Thread:
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
-    return thread
+    config = uvicorn.Config(
+        Front(application, Shares(last_move)),
+        interface="asgi3",
+        loop="uvloop",
+        http=Connection,
+        ws="none",
+        lifespan="off",
+        proxy_headers=False,
+        server_header=False,
+        access_log=False,
+        log_config=None,
+        log_level="error",
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=SECONDS_TO_FINISH,
+    )
+    _Server(config, silence=silence, parent=parent).run([listener])

@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from rest_framework.exceptions import Throttled
 
-from mines_project.web.api.problems import DATABASE_DOWN, problem, seconds_to_wait
+from mines_project.web.api.problems import problem, seconds_to_wait
+from mines_project.web.database import is_outage
 from rounds.sealing import SealBroken
 
 logger = logging.getLogger(__name__)
@@ -34,7 +35,7 @@ def explain(request: HttpRequest, error: BaseException | None) -> HttpResponse |
         wait = seconds_to_wait(error)
         when = f"{wait} s" if wait < 120 else f"{-(-wait // 60)} minutes"
         return refusal(request, 429, f"Too many attempts. Try again in {when}.", retry_after=wait)
-    if isinstance(error, DATABASE_DOWN):
+    if is_outage(error):
         logger.error("The database is unavailable: %s", str(error).partition("\n")[0])
         detail = "The database is unavailable. Try again in a moment."
         return refusal(request, 503, detail, retry_after=1)

@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.urls import ResolverMatch
 from rest_framework.exceptions import Throttled
 
 from mines_project.lib import rates
@@ -15,6 +16,8 @@ from mines_project.web.proxies import apply_forwarded_headers
 logger = logging.getLogger("mines.request")
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+
+ARRIVED = "mines.arrived"
 _REQUEST_ID = re.compile(r"[\w.-]{8,64}", re.ASCII)
 
 
@@ -25,20 +28,15 @@ class RequestLogMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        started = perf_counter()
-        request_id = request.META.get("HTTP_X_REQUEST_ID", "")
-        if not _REQUEST_ID.fullmatch(request_id):
-            request_id = secrets.token_hex(8)
-        logs.request_id.set(request_id)
-
+        request.META.setdefault(ARRIVED, perf_counter())
+        name_request(request.META)
         apply_forwarded_headers(request.META)
         response = self.get_response(request)
         if response.status_code >= 400 and rates.COUNTED not in request.META:
             response = self._count_refusal(request) or response
-        response.headers["X-Request-ID"] = request_id
         # Balances and boards are for one player at one moment.
         response.headers.setdefault("Cache-Control", "no-store")
-        _record(request, response.status_code, perf_counter() - started)
+        record(request.META, request.resolver_match, response)
         return response
 
     def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponse | None:
@@ -58,16 +56,27 @@ class RequestLogMiddleware:
     def _count_refusal(self, request: HttpRequest) -> HttpResponse | None:
         """Wrong tokens and unknown addresses never reach a view's own limit."""
         try:
-            rates.check_address_rate(request, "public")
+            rates.check_address_rate(request, "refusals")
         except Throttled as error:
             return errors.explain(request, error)
         return None
 
 
-def _record(request: HttpRequest, status: int, seconds: float) -> None:
+def name_request(environ: dict[str, Any]) -> None:
+    request_id = environ.get("HTTP_X_REQUEST_ID", "")
+    if not _REQUEST_ID.fullmatch(request_id):
+        request_id = environ["HTTP_X_REQUEST_ID"] = secrets.token_hex(8)
+    logs.request_id.set(request_id)
+
+
+def record(
+    environ: dict[str, Any], match: ResolverMatch | None, response: HttpResponseBase
+) -> None:
+    response.headers["X-Request-ID"] = environ["HTTP_X_REQUEST_ID"]
     # The route's pattern, because a path may hold a password-reset token.
-    route = f"/{request.resolver_match.route}" if request.resolver_match else "other"
-    method = request.method or ""
+    route = f"/{match.route}" if match else "other"
+    method, status = environ["REQUEST_METHOD"], response.status_code
+    seconds = perf_counter() - environ[ARRIVED]
     metrics.observe(route=route, method=method, status=status, seconds=seconds)
     if logger.isEnabledFor(logging.INFO):
         fields = {
@@ -75,6 +84,6 @@ def _record(request: HttpRequest, status: int, seconds: float) -> None:
             "route": route,
             "status": status,
             "ms": round(seconds * 1000, 1),
-            "address": request.META.get("REMOTE_ADDR"),
+            "address": environ.get("REMOTE_ADDR"),
         }
         logger.info("request", extra={"fields": fields})

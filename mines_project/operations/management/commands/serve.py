@@ -10,13 +10,12 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from mines_project.operations import embedded, serving
+from mines_project.operations import presence, serving
 from mines_project.operations.preparation import prepare_database, prepare_static_files
 
 
 class Command(BaseCommand):
     help = "Migrates, prepares support tables and static files, then serves the game."
-    # They import the views, and with them the metrics, before those are told of the workers.
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -34,12 +33,12 @@ class Command(BaseCommand):
             raise CommandError(f"--port must be from 1 to 65535, not {port}.")
         if workers < 1:
             raise CommandError(f"--workers must be 1 or more, not {workers}.")
-        address = serving.free_address(host, port)
-        with embedded.claim_folder(alone=False):
+        serving.free_address(host, port)
+        with presence.serving():
             prepare_database()
             prepare_static_files()
             greet = partial(print, _greeting(host, port), flush=True)
-            serving.serve(address, port, workers=workers, on_ready=greet)
+            serving.serve(host, port, workers=workers, on_ready=greet)
 
 
 def _greeting(host: str, port: int) -> str:

@@ -1,0 +1,118 @@
+"""Turns ASGI's messages into a WSGI request, and Django's response into parts to send."""
+
+import asyncio
+import sys
+import time
+from dataclasses import dataclass
+from io import BytesIO
+from typing import IO
+from urllib.parse import unquote
+from wsgiref.types import WSGIEnvironment
+
+from django.http import FileResponse, HttpResponseBase
+from uvicorn._types import ASGIReceiveCallable, ASGISendCallable, HTTPScope
+
+from mines_project.lib import deadlines
+
+CHUNK_BYTES = 32 * 1024
+SECONDS_FOR_ONE_TURN = 0.02
+# A file that arrives at least this fast is given the time that it needs.
+UPLOAD_BYTES_A_SECOND = 16 * 1024
+
+
+class ClientLeft(Exception):
+    pass
+
+
+def environ_of(scope: HTTPScope) -> WSGIEnvironment:
+    host, port = scope["server"] or ("", 0)
+    environ: WSGIEnvironment = {
+        "REQUEST_METHOD": scope["method"],
+        "PATH_INFO": unquote(scope["raw_path"].decode("latin-1"), "latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": host,
+        "SERVER_PORT": str(port),
+        "REMOTE_ADDR": scope["client"][0] if scope["client"] else "",
+        "wsgi.url_scheme": "http",
+        "wsgi.input": BytesIO(),
+        "wsgi.errors": sys.stderr,
+    }
+    for name, raw in scope["headers"]:
+        # WSGI could not tell a client's X_Forwarded_For from the proxy's X-Forwarded-For.
+        if b"_" in name:
+            continue
+        key, value = name.decode().upper().replace("-", "_"), raw.decode("latin-1")
+        if key not in ("CONTENT_LENGTH", "CONTENT_TYPE"):
+            key = f"HTTP_{key}"
+        if key in environ:
+            value = environ[key] + ("; " if key == "HTTP_COOKIE" else ",") + value
+        environ[key] = value
+    return environ
+
+
+async def receive_body(receive: ASGIReceiveCallable, body: IO[bytes], *, limit: int) -> int:
+    """Returns its length, and stops once that is over the limit. Raises TimeoutError."""
+    length, loop = 0, asyncio.get_running_loop()
+    started = loop.time()
+    async with asyncio.timeout(deadlines.ARRIVAL_SECONDS) as timeout:
+        while True:
+            message = await receive()
+            if message["type"] != "http.request":
+                raise ClientLeft
+            length += body.write(message["body"])
+            if length > limit or not message["more_body"]:
+                body.seek(0)
+                return length
+            if not isinstance(body, BytesIO):
+                earned = started + length / UPLOAD_BYTES_A_SECOND
+                timeout.reschedule(min(earned, loop.time()) + deadlines.ARRIVAL_SECONDS)
+
+
+@dataclass
+class Chunk:
+    content: bytes
+    is_last: bool
+
+
+class Reply:
+    """Make it, and read it, on a lane's thread. Each chunk may be read on another, so a download
+    can keep no cursor or transaction open.
+    """
+
+    def __init__(self, response: HttpResponseBase) -> None:
+        self.status = response.status_code
+        self.is_download = response.streaming and not isinstance(response, FileResponse)
+        headers = [*response.items()]
+        headers += [("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values()]
+        self._headers = [(name.encode(), value.encode("latin-1")) for name, value in headers]
+        self._response, self._parts = response, iter(response)  # type: ignore[call-overload]
+        if self.is_download:
+            self.first = Chunk(b"", is_last=False)
+        elif response.streaming:
+            self.first = self.read()
+        else:
+            self.first = Chunk(b"".join(self._parts), is_last=True)
+            response.close()
+
+    def read(self) -> Chunk:
+        content, end_of_turn = bytearray(), time.monotonic() + SECONDS_FOR_ONE_TURN
+        for part in self._parts:
+            content += part
+            if len(content) >= CHUNK_BYTES or time.monotonic() > end_of_turn:
+                return Chunk(bytes(content), is_last=False)
+        self.close()
+        return Chunk(bytes(content), is_last=True)
+
+    def close(self) -> None:
+        self._response.close()
+
+    async def start(self, send: ASGISendCallable) -> None:
+        await send({"type": "http.response.start", "status": self.status, "headers": self._headers})
+        await send_chunk(send, self.first)
+
+
+async def send_chunk(send: ASGISendCallable, chunk: Chunk) -> None:
+    """Waits until the client has taken the chunk before it."""
+    await send(
+        {"type": "http.response.body", "body": chunk.content, "more_body": not chunk.is_last}
+    )

@@ -1,0 +1,79 @@
+"""Which threads a request gets, and how much of a worker one caller may use."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import c_double
+from wsgiref.types import WSGIEnvironment
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIRequest
+
+from mines_project.lib.addresses import client_network
+from mines_project.web.server.lanes import Lane
+
+# While anybody plays, a caller rests three times as long as each of its other requests took.
+REST_FACTOR = 3
+LONGEST_REST_SECONDS = 2
+PLAYING_SECONDS = 1
+
+# Each download holds a batch of rows in memory, and each upload a temporary file.
+MOST_TRANSFERS = 24
+MOST_TRANSFERS_FOR_ONE_CALLER = 12
+
+
+class TooManyTransfers(Exception):
+    pass
+
+
+class Shares:
+    """`last_move` is shared by the workers of one server, as its processors are."""
+
+    def __init__(self, last_move: c_double) -> None:
+        self._last_move = last_move
+        self._transfers: Counter[str] = Counter()
+        # Each thread holds a database connection, but for the one that reads static files.
+        self.moves = Lane("moves", threads=4)
+        self.pages = Lane("pages", threads=2, rest_after=self._rest_after)
+        self.slow = Lane("slow", threads=2, rest_after=self._rest_after)
+        self.files = Lane("files", threads=1, rest_after=self._rest_after)
+
+    def lane_for(self, scope: str) -> Lane:
+        """By the name of the request's rate limit."""
+        if scope == "moves":
+            self._last_move.value = time.monotonic()
+            return self.moves
+        return self.slow if scope in ("passwords", "exports") else self.pages
+
+    @contextmanager
+    def transfer(self, caller: str) -> Iterator[None]:
+        """Raises TooManyTransfers."""
+        transfers = self._transfers
+        if (
+            transfers.total() >= MOST_TRANSFERS
+            or transfers[caller] >= MOST_TRANSFERS_FOR_ONE_CALLER
+        ):
+            raise TooManyTransfers
+        transfers[caller] += 1
+        try:
+            yield
+        finally:
+            transfers -= Counter([caller])
+
+    def _rest_after(self, seconds: float) -> float:
+        if time.monotonic() - self._last_move.value > PLAYING_SECONDS:
+            return 0
+        return min(REST_FACTOR * seconds, LONGEST_REST_SECONDS)
+
+
+def caller_of(environ: WSGIEnvironment) -> str:
+    """A token, a login or else an address. Nothing is checked, since that takes a thread."""
+    scheme, _, token = environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return f"token {token.strip()}"
+    for cookie in reversed(environ.get("HTTP_COOKIE", "").split(";")):
+        name, _, key = cookie.partition("=")
+        if name.strip() == settings.SESSION_COOKIE_NAME:
+            return f"login {key.strip()}"
+    return client_network(WSGIRequest(environ))
