@@ -4,7 +4,6 @@ import logging
 from threading import Thread
 
 from django.conf import settings
-from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
@@ -22,7 +21,7 @@ MOST_ACCOUNTS_IN_A_MAIL = 10
 
 
 class LinkTokens(PasswordResetTokenGenerator):
-    def check_token(self, user: AbstractBaseUser | None, token: str | None) -> bool:
+    def check_token(self, user: User | None, token: str | None) -> bool:
         """Django would honour a link that a wrong clock dated next year until next year."""
         if not token or not super().check_token(user, token):
             return False

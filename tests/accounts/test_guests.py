@@ -64,8 +64,7 @@ def test_saving_keeps_everything_even_once_sign_ups_have_closed(browser, guest, 
 def test_a_refused_name_leaves_the_guest_as_they_were(browser, guest, ada):
     page = browser.fill_in("/accounts/save/", username="ADA", password=PASSWORD)
     assertContains(page, NAME_TAKEN)
-    assertContains(page, f"Guest {guest.id}")
-    assert get_user(browser).is_guest
+    assert (get_user(browser).username, get_user(browser).is_guest) == (f"Guest {guest.id}", True)
 
 
 def test_a_second_tab_cannot_save_again(browser, guest):

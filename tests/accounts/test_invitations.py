@@ -3,7 +3,6 @@ from functools import partial
 
 import pytest
 from django.contrib.auth import get_user
-from django.db import connection
 from django.test import Client
 from django.utils import timezone
 from pytest_django.asserts import assertContains
@@ -124,10 +123,10 @@ def test_only_an_operator_in_good_standing_invites(api, settings):
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("locked", [True, False])
+@pytest.mark.parametrize(
+    "locked", [True, pytest.param(False, marks=pytest.mark.only_on("postgresql"))]
+)
 def test_two_people_cannot_both_take_the_last_use(operator, monkeypatch, locked):
-    if not locked and connection.vendor == "sqlite":
-        pytest.skip("SQLite has one writer at a time.")
     now = timezone.now()
     invitation, _ = create_invitation(by=operator, expires_at=now + DAY, max_uses=1, now=now)
 

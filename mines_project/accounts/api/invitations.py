@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.utils import timezone
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.generics import GenericAPIView
@@ -14,15 +14,8 @@ from mines_project.accounts.api.common import NewestIdFirst, TrimmedText, caller
 from mines_project.accounts.models import Invitation, User
 from mines_project.accounts.second_factor import must_enrol
 from mines_project.lib.api.fields import Document
-from mines_project.lib.api.inputs import IDEMPOTENCY_KEY_LENGTH, WholeNumber, idempotency_key, read
+from mines_project.lib.api.inputs import IDEMPOTENCY_KEY, WholeNumber, idempotency_key, read
 from mines_project.lib.text import timestamp
-
-_IDEMPOTENCY_KEY = OpenApiParameter(
-    "Idempotency-Key",
-    {"type": "string", "minLength": 1, "maxLength": IDEMPOTENCY_KEY_LENGTH},
-    OpenApiParameter.HEADER,
-    description="Send the same key again to get the same invitation.",
-)
 
 
 class InvitationTermsSerializer(serializers.Serializer[Any]):
@@ -70,7 +63,7 @@ class InvitationsView(GenericAPIView[Invitation]):
     @extend_schema(
         operation_id="create_invitation",
         summary="Make an invitation (operators)",
-        parameters=[_IDEMPOTENCY_KEY],
+        parameters=[IDEMPOTENCY_KEY],
         request=InvitationTermsSerializer,
         responses={201: NewInvitationSerializer},
     )

@@ -56,7 +56,7 @@ class OneTimeResetView(View):
 
     def get(self, request: HttpRequest, code: str) -> HttpResponse:
         link = reset_links.find_open_link(code, now=timezone.now())
-        return self._show(link and NewPasswordForm(link.user))
+        return self._show(NewPasswordForm(link.user) if link else None)
 
     def post(self, request: HttpRequest, code: str) -> HttpResponse:
         if (link := reset_links.find_open_link(code, now=timezone.now())) is None:

@@ -63,7 +63,7 @@ class CodeView(FormView[CodeForm]):
         awaited = request.session.get(_AWAITING_CODE)
         if awaited is None and request.user.is_authenticated:
             return redirect(settings.LOGIN_REDIRECT_URL)
-        if (user := awaited and _user_awaiting_code(awaited)) is None:
+        if awaited is None or (user := _user_awaiting_code(awaited)) is None:
             messages.warning(request, "That sign-in has lapsed. Give your password again.")
             return redirect("login")
         self.user, self.success_url = user, awaited["next"]
