@@ -44,7 +44,7 @@ def pytest_load_initial_conftests(early_config):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "browser: drives Chromium")
+    config.addinivalue_line("markers", "browser: drives Chromium or Firefox")
     config.addinivalue_line("markers", "only_on(vendor): for 'sqlite' or 'postgresql' alone")
 
 
@@ -52,7 +52,7 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(config, items):
     vendor = "postgresql" if config.option.postgresql else "sqlite"
     for item in items:
-        if "browser" in item.fixturenames:
+        if {"browser", "firefox"} & {*item.fixturenames}:
             item.add_marker("browser")
     config.hook.pytest_deselected(items=[item for item in items if not _runs_on(item, vendor)])
     items[:] = [item for item in items if _runs_on(item, vendor)]
