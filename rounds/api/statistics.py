@@ -61,7 +61,7 @@ class StatisticsView(APIView):
                 "best_multiplier": str(results.best_multiplier),
                 "actual_return": float(results.actual_return) if results.staked else None,
                 "expected_return": float(results.expected_return) if results.staked else None,
-                "luck": results.luck,
+                "luck": float(results.luck),
                 "luck_margin": results.margin,
                 "luck_doubt": results.doubt,
             }

@@ -7,7 +7,6 @@ from http import HTTPStatus
 from typing import Any
 
 from django.core import exceptions as django_errors
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.urls import is_valid_path
 from django.views.decorators.csrf import csrf_exempt
@@ -16,7 +15,6 @@ from rest_framework import exceptions
 from mines_project.lib.errors import Refusal
 
 MEDIA_TYPE = "application/problem+json"
-DATABASE_DOWN = (OperationalError, InterfaceError)
 
 CODES = {
     400: "invalid",
@@ -25,6 +23,7 @@ CODES = {
     404: "not_found",
     405: "method_not_allowed",
     406: "not_acceptable",
+    408: "timeout",
     413: "too_large",
     415: "unsupported_media_type",
     429: "rate_limited",
