@@ -3,10 +3,13 @@
 One that returns False found things as it would have left them, and logged nothing.
 """
 
+from datetime import datetime
+
 from django.contrib.auth.models import Group
 from django.db import transaction
 
-from mines_project.accounts.models import User
+from mines_project.accounts import rescue, reset_links
+from mines_project.accounts.models import ResetLink, User
 from mines_project.audit.models import AuditRun
 from mines_project.audit.runs import request_audit
 from mines_project.backoffice.auditor_tokens import end_auditor_tokens
@@ -43,6 +46,8 @@ def set_suspended(user_id: int, *, suspended: bool, reason: str, by: User) -> bo
 @transaction.atomic
 def set_role(user_id: int, *, role: Role, by: User) -> bool:
     user = _lock_another(user_id, by=by)
+    if user.is_guest:
+        raise ActionRefused("A guest can have a role only after saving the account.")
     before = User.objects.values_list(role_of_user(), flat=True).get(pk=user_id)
     if before == role:
         return False
@@ -56,9 +61,22 @@ def set_role(user_id: int, *, role: Role, by: User) -> bool:
 @transaction.atomic
 def set_password(user_id: int, *, password: str, by: User) -> None:
     user = _lock_another(user_id, by=by)
+    if user.is_guest:
+        raise ActionRefused("A guest chooses a password by saving the account.")
     user.set_password(password)
     user.save(update_fields=["password"])
     record(Kind.ACCOUNT, "Given a new password", by=by, account=user)
+
+
+@transaction.atomic
+def make_reset_link(user_id: int, *, by: User, now: datetime) -> tuple[ResetLink, str]:
+    return reset_links.create_reset_link(_lock_another(user_id, by=by), by=by, now=now)
+
+
+@transaction.atomic
+def remove_second_factor(user_id: int, *, by: User) -> bool:
+    """One's own is removed on the account page, which asks for a code."""
+    return rescue.remove_second_factor(_lock_another(user_id, by=by), by=by)
 
 
 @transaction.atomic

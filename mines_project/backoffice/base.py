@@ -251,6 +251,10 @@ class RecordsPage(SitePage[M]):
         return self.filters_from(request.GET)
 
 
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
 def kept_filters(request: HttpRequest) -> str:
     """The query string to add to an address on the way from a row back to it."""
     kept = request.GET.get(_KEPT_FILTERS)

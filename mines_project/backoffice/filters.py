@@ -9,7 +9,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 
-from mines_project.backoffice.moments import MomentField, start_of
+from mines_project.backoffice.moments import MomentField, end_of, start_of
 from mines_project.backoffice.search import Search, search_for
 
 
@@ -79,9 +79,7 @@ class Filters(forms.Form):
     def period(self) -> Period:
         """A last day is included whole. A time of day is where the period stops, as in a report."""
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
-        if until and not isinstance(until, datetime):
-            until += timedelta(days=1)
-        return Period(since and start_of(since), until and start_of(until) - timedelta.resolution)
+        return Period(since and start_of(since), until and end_of(until) - timedelta.resolution)
 
     def search(self) -> Search:
         return search_for(self.text)

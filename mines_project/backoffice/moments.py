@@ -1,6 +1,6 @@
 """Dates and times as staff type and read them, which is in MINES_TIME_ZONE."""
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
 from django import forms
@@ -24,6 +24,11 @@ def start_of(value: date | datetime) -> datetime:
     if not isinstance(value, datetime):
         value = datetime.combine(value, time.min, settings.MINES_TIME_ZONE)
     return value.astimezone(UTC)
+
+
+def end_of(value: date | datetime) -> datetime:
+    """The first moment after a day. A time is its own end."""
+    return start_of(value if isinstance(value, datetime) else value + timedelta(days=1))
 
 
 class DayAndTime(forms.Widget):

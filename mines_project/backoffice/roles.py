@@ -12,7 +12,7 @@ from mines_project.accounts.models import User
 AUDITOR_GROUP = "Auditor"
 
 _AUDITORS_SEE = {
-    "accounts": ["user"],
+    "accounts": ["invitation", "user"],
     "audit": ["auditrun", "finding"],
     "backoffice": ["auditortoken"],
     "rounds": ["round", "seedpair", "supporttable", "pausedgame"],

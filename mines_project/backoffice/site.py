@@ -5,17 +5,21 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
 from django.http import HttpRequest
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, include, path
 from django.utils import timezone
 
-from mines_project.accounts.models import User
+from mines_project.accounts.models import Invitation, User
+from mines_project.accounts.pages.signing_in import StaffSignInView
+from mines_project.accounts.staff_logins import guard_staff_login
 from mines_project.audit.models import AuditRun, Finding
 from mines_project.backoffice.audits import AuditRunsPage
 from mines_project.backoffice.base import SitePage
 from mines_project.backoffice.dashboard import DEFAULT_PERIOD, PERIODS, dashboard
 from mines_project.backoffice.findings import FindingsPage
 from mines_project.backoffice.games import GamesPage
+from mines_project.backoffice.invitations import InvitationsPage
 from mines_project.backoffice.log import LogPage
 from mines_project.backoffice.models import AuditorToken
 from mines_project.backoffice.rounds import RoundsPage
@@ -24,6 +28,7 @@ from mines_project.backoffice.supports import SupportTablesPage
 from mines_project.backoffice.tokens import TokensPage
 from mines_project.backoffice.users import UsersPage
 from mines_project.backoffice.wallets import EntriesPage, WalletsPage
+from mines_project.lib.rates import throttle_scope
 from mines_project.stafflog.models import StaffAct
 from rounds.models import PausedGame, Round, SeedPair, SupportTable
 from wallets.models import LedgerEntry, Wallet
@@ -39,6 +44,7 @@ PAGES: dict[type[SitePage[Any]], type[Model]] = {
     FindingsPage: Finding,
     TokensPage: AuditorToken,
     UsersPage: User,
+    InvitationsPage: Invitation,
     GamesPage: PausedGame,
     LogPage: StaffAct,
 }
@@ -49,8 +55,6 @@ _UNWANTED_VIEWS = ("autocomplete", "view_on_site", "password_change", "password_
 
 
 class AuditorsSite(admin.AdminSite):
-    login_template = "backoffice/login.html"
-
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)
         self.pages = {page: page(model, self) for page, model in PAGES.items()}
@@ -66,6 +70,20 @@ class AuditorsSite(admin.AdminSite):
         return own + [
             url for url in super().get_urls() if getattr(url, "name", None) not in _UNWANTED_VIEWS
         ]
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        guarded = view if view == self.logout else guard_staff_login(view)
+        return super().admin_view(guarded, cacheable)
+
+    @throttle_scope("passwords")
+    def login(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        """The site's own sign-in, with its limits and its second step."""
+        if request.method == "GET" and self.has_permission(request):
+            return redirect("admin:index")
+        view = StaffSignInView.as_view(
+            template_name="backoffice/login.html", extra_context=self.each_context(request)
+        )
+        return view(request)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         menu = [page for page in self.pages.values() if page.has_view_permission(request)]

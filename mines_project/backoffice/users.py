@@ -5,21 +5,38 @@ from django.contrib import messages
 from django.contrib.auth.forms import SetPasswordForm
 from django.db import IntegrityError
 from django.db.models import Q, QuerySet
-from django.forms import BaseForm
+from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
+from django.utils import timezone
 
+from mines_project.accounts import rescue, reset_links
+from mines_project.accounts.attempts import locked_until
 from mines_project.accounts.models import NAME_TAKEN, User
 from mines_project.backoffice import actions
-from mines_project.backoffice.base import RecordsPage, kept_filters, require_operator, signed_in
+from mines_project.backoffice.base import (
+    RecordsPage,
+    kept_filters,
+    posted,
+    require_operator,
+    signed_in,
+)
 from mines_project.backoffice.columns import Column, badge, link, page_url
 from mines_project.backoffice.filters import Choice, Filters
 from mines_project.backoffice.findings import findings_table, open_findings
-from mines_project.backoffice.forms import NewUserForm, ReasonForm, RoleForm, nothing_changed
+from mines_project.backoffice.forms import (
+    NewUserForm,
+    ReasonForm,
+    RoleForm,
+    SecondFactorRemovalForm,
+    nothing_changed,
+)
 from mines_project.backoffice.log import actions_concerning
 from mines_project.backoffice.roles import Role, role_of_user
 from mines_project.backoffice.search import Search, accounts_matching
+from mines_project.lib.errors import Refusal
+from mines_project.lib.once import acted
 from mines_project.lib.paging import Selection
 
 
@@ -39,7 +56,7 @@ class UsersPage(RecordsPage[User]):
     columns = (
         Column("Name", lambda u: link(page_url("accounts_user", u.pk), u.username), "name"),
         Column("State", _state),
-        Column("Role", lambda user: Role(user.role).label),
+        Column("Role", lambda user: badge("guest") if user.is_guest else Role(user.role).label),
         Column("Joined", lambda user: user.date_joined),
         Column("Last sign-in", lambda user: user.last_login),
         Column("Wallet", lambda user: link(page_url("wallets_wallet", user.pk), "Wallet")),
@@ -49,7 +66,10 @@ class UsersPage(RecordsPage[User]):
         Column("Closed", lambda user: user.closed_at),
         Column("Leaderboard", lambda user: "Yes" if user.on_leaderboard else "No"),
     )
-    exported = ("id", "username", "role", "is_active", "date_joined", "last_login", "closed_at")
+    exported = (
+        *("id", "username", "role", "is_active", "date_joined", "last_login", "closed_at"),
+        "is_guest",
+    )
     choices = (
         Choice(
             "standing",
@@ -60,6 +80,7 @@ class UsersPage(RecordsPage[User]):
             },
         ),
         Choice.of_field("role", Role.choices),
+        Choice("guest", {"yes": ("Yes", Q(is_guest=True)), "no": ("No", Q(is_guest=False))}),
     )
     search_hint = "A name, or part of one"
     dated_by = "date_joined"
@@ -73,10 +94,12 @@ class UsersPage(RecordsPage[User]):
         return self.select_all(newest.filtered(accounts_matching(filters.text, search)), filters)
 
     def describe(self, request: HttpRequest, row: Any) -> dict[str, Any]:
-        viewer = signed_in(request)
+        viewer, now = signed_in(request), timezone.now()
         return {
             "actions": actions_concerning(row, 10),
             "findings": findings_table(open_findings(row.pk)),
+            "locked_until": locked_until(row, now=now),
+            "reset_link": reset_links.open_reset_link(row, now=now),
             "can_act": viewer.is_superuser and viewer != row and not row.closed_at,
             "reason_form": ReasonForm(label_suffix=""),
             "role_form": RoleForm(initial={"role": row.role}, label_suffix=""),
@@ -87,13 +110,17 @@ class UsersPage(RecordsPage[User]):
             self.route("<object_id>/suspend/", self.suspend_view, post=True),
             self.route("<object_id>/reinstate/", self.reinstate_view, post=True),
             self.route("<object_id>/role/", self.role_view, post=True),
-            self.route("<object_id>/password/", self.password_view),
+            self.route("<object_id>/password/", self.password_view, scope="passwords"),
+            self.route("<object_id>/unlock/", self.unlock_view, post=True),
+            self.route("<object_id>/reset-link/", self.reset_link_view, post=True),
+            self.route("<object_id>/reset-link/revoke/", self.revoke_reset_link_view, post=True),
+            self.route("<object_id>/second-factor/remove/", self.remove_second_factor_view),
             *super().get_urls(),
         ]
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         operator = require_operator(request)
-        form = NewUserForm(_posted(request), label_suffix="")
+        form = NewUserForm(posted(request), label_suffix="")
         if form.is_valid():
             user = form.save(commit=False)
             try:
@@ -136,29 +163,70 @@ class UsersPage(RecordsPage[User]):
 
         return self._act(request, object_id, "Set a password for", SetPasswordForm, set_password)
 
+    def unlock_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        def unlock(user: User, by: User, data: dict[str, Any]) -> str:
+            if not rescue.lift_lock(user, by=by):
+                raise _Unchanged(nothing_changed(f"The sign-ins of {user} were not locked"))
+            return f"{user} can try to sign in again."
+
+        return self._act(request, object_id, "Unlock", Form, unlock)
+
+    def reset_link_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        def make(user: User, by: User, data: dict[str, Any]) -> HttpResponse:
+            made, secret = actions.make_reset_link(user.pk, by=by, now=timezone.now())
+            account = page_url("accounts_user", user.pk) + kept_filters(request)
+            page = self.render(
+                request,
+                "backoffice/new_link.html",
+                title=f"Reset link for {user}",
+                url=reset_links.reset_link_url(secret, request),
+                about=f"Give it only to {user}: whoever opens it can set the password, once.",
+                expires_at=made.expires_at,
+                onwards=account,
+            )
+            return acted(page, then=account)
+
+        return self._act(request, object_id, "Make a reset link for", Form, make)
+
+    def revoke_reset_link_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        def revoke(user: User, by: User, data: dict[str, Any]) -> str:
+            if not reset_links.revoke_reset_links(user, by=by, now=timezone.now()):
+                raise _Unchanged(nothing_changed("That link was already used, revoked or expired"))
+            return "The reset link no longer works."
+
+        return self._act(request, object_id, "Revoke the reset link of", Form, revoke)
+
+    def remove_second_factor_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        def remove(user: User, by: User, data: dict[str, Any]) -> str:
+            if not actions.remove_second_factor(user.pk, by=by):
+                raise _Unchanged(nothing_changed(f"{user} had no second factor"))
+            return f"{user} can sign in with a password alone."
+
+        verb = "Remove the second factor of"
+        return self._act(request, object_id, verb, SecondFactorRemovalForm, remove)
+
     def _act(
         self,
         request: HttpRequest,
         object_id: str,
         verb: str,
         form_class: type[BaseForm],
-        perform: Callable[[User, User, dict[str, Any]], str],
+        perform: Callable[[User, User, dict[str, Any]], str | HttpResponse],
     ) -> HttpResponse:
         operator = require_operator(request)
         if (user := self.find(request, object_id)) is None:
             return self.not_found(request, object_id)
         about: dict[str, Any] = {"user": user} if form_class is SetPasswordForm else {}
-        form = form_class(data=_posted(request), label_suffix="", **about)
+        form = form_class(data=posted(request), label_suffix="", **about)
         if not form.is_valid():
             return self.render(request, "backoffice/form.html", title=f"{verb} {user}", form=form)
         try:
-            messages.success(request, perform(user, operator, form.cleaned_data))
-        except actions.ActionRefused as refusal:
+            outcome = perform(user, operator, form.cleaned_data)
+            if isinstance(outcome, HttpResponse):
+                return outcome
+            messages.success(request, outcome)
+        except (actions.ActionRefused, Refusal) as refusal:
             messages.error(request, str(refusal))
         except _Unchanged as notice:
             messages.warning(request, str(notice))
         return redirect(page_url("accounts_user", user.pk) + kept_filters(request))
-
-
-def _posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
