@@ -4,12 +4,15 @@ One that returns False found things as it would have left them, and logged nothi
 """
 
 from datetime import datetime
+from typing import IO
 
 from django.contrib.auth.models import Group
 from django.db import transaction
 
 from mines_project.accounts import rescue, reset_links
 from mines_project.accounts.models import ResetLink, User
+from mines_project.audit.alerts.raising import raise_test
+from mines_project.audit.evidence import request_check
 from mines_project.audit.models import AuditRun
 from mines_project.audit.runs import request_audit
 from mines_project.backoffice.auditor_tokens import end_auditor_tokens
@@ -108,6 +111,19 @@ def start_or_join_audit(*, by: User) -> tuple[AuditRun, bool]:
     run = request_audit()
     record(Kind.AUDIT, "Requested", by=by, subject=str(run))
     return run, True
+
+
+def check_file(file: IO[bytes], *, name: str, by: User) -> AuditRun:
+    """Raises Unreadable. Reading takes too long for one transaction, which on SQLite stops play."""
+    run = request_check(file, name=name)
+    record(Kind.AUDIT, f"Requested, against {run.against}", by=by, subject=str(run))
+    return run
+
+
+@transaction.atomic
+def send_test_alert(*, by: User) -> None:
+    alert = raise_test()
+    record(Kind.ALERT, "Sent a test alert", by=by, subject=str(alert))
 
 
 def _lock_another(user_id: int, *, by: User) -> User:

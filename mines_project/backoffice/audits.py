@@ -7,10 +7,13 @@ from django.urls import URLPattern
 
 from mines_project.audit.models import AuditRun
 from mines_project.backoffice import actions, downloads
-from mines_project.backoffice.base import RecordsPage, signed_in
-from mines_project.backoffice.columns import Column, badge, number
+from mines_project.backoffice.base import RecordsPage, posted, signed_in
+from mines_project.backoffice.columns import Column, badge, number, page_url
 from mines_project.backoffice.filters import Choice
 from mines_project.backoffice.findings import findings_of, run_link
+from mines_project.backoffice.forms import LARGEST_UPLOAD, KeptFileForm
+from mines_project.statements.reading import Unreadable
+from mines_project.web.uploads import accepts_upload
 
 _FINDINGS_SHOWN = 20
 _VERDICT_STYLES = {"sound": "gain", "unsound": "loss"}
@@ -37,7 +40,7 @@ class AuditRunsPage(RecordsPage[AuditRun]):
     exported = (
         *("id", "scope", "verdict", "requested_at", "started_at", "finished_at"),
         *("wallets_checked", "rounds_checked", "entries_checked", "findings_count"),
-        *("grants", "refills", "balances", "in_play", "house_take"),
+        *("grants", "refills", "balances", "in_play", "house_take", "against"),
     )
     choices = (
         Choice.of_field("verdict", AuditRun.Verdict.choices),
@@ -55,6 +58,7 @@ class AuditRunsPage(RecordsPage[AuditRun]):
         return [
             self.route("start/", self.start_view, post=True),
             self.route("checkpoint/", self.checkpoint_view, scope="exports"),
+            self.route("check/", self.check_view, scope="exports"),
             self.route("<int:run_id>/progress/", self.progress_view),
             *super().get_urls(),
         ]
@@ -70,6 +74,20 @@ class AuditRunsPage(RecordsPage[AuditRun]):
     def checkpoint_view(self, request: HttpRequest) -> HttpResponseBase:
         self.require_viewer(request)
         return downloads.checkpoint(by=signed_in(request))
+
+    @accepts_upload(LARGEST_UPLOAD)
+    def check_view(self, request: HttpRequest) -> HttpResponse:
+        self.require_viewer(request)
+        form = KeptFileForm(posted(request), request.FILES or None, label_suffix="")
+        if form.is_valid():
+            upload = form.cleaned_data["file"]
+            try:
+                run = actions.check_file(upload, name=upload.name, by=signed_in(request))
+            except Unreadable as reason:
+                form.add_error("file", str(reason))
+            else:
+                return redirect(page_url("audit_auditrun", run.pk))
+        return self.render(request, "backoffice/check_file.html", title="Check a file", form=form)
 
     def progress_view(self, request: HttpRequest, run_id: int) -> HttpResponse:
         self.require_viewer(request)

@@ -22,7 +22,8 @@ from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from mines_project.accounts.models import User, fold_name
+from mines_project.accounts.models import User
+from mines_project.accounts.names import fold_name
 from mines_project.backoffice.columns import Column, Table, facts_of, name_of
 from mines_project.backoffice.damage import DAMAGE, despite_damage
 from mines_project.backoffice.filters import Choice, Filters, Period
@@ -87,7 +88,7 @@ class SitePage(admin.ModelAdmin[M]):
 
     def render(
         self, request: HttpRequest, template: str, *, status: int = 200, **context: object
-    ) -> HttpResponse:
+    ) -> TemplateResponse:
         filters = QueryDict(request.GET.get(_KEPT_FILTERS, "")).urlencode()
         shared = self.admin_site.each_context(request) | {
             "section": self,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from fractions import Fraction
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 from uuid import UUID
@@ -16,7 +17,7 @@ from mines_project.backoffice.damage import DAMAGE, UnreadableTime
 from mines_project.backoffice.moments import in_site_zone
 from mines_project.lib.text import timestamp
 from wallets.models import Wallet
-from wallets.templatetags.coins import signed, tone
+from wallets.templatetags import coins as coin_filters
 
 NOTHING = "–"
 
@@ -112,8 +113,10 @@ def badge(text: str, style: str = "") -> str:
     return format_html('<span class="badge {}">{}</span>', style, text.capitalize())
 
 
-def net(coins: int) -> str:
-    return format_html('<span class="{}">{}</span>', tone(coins), signed(coins))
+def net(coins: int | Fraction) -> str:
+    return format_html(
+        '<span class="{}">{}</span>', coin_filters.tone(coins), coin_filters.net(coins)
+    )
 
 
 def round_link(round_id: UUID | None) -> str | None:

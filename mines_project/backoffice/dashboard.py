@@ -8,11 +8,19 @@ from typing import NamedTuple
 from django.forms import model_to_dict
 
 from mines_project.audit.models import AuditRun, DailyTotal
-from mines_project.audit.selectors import last_finished_run, unfinished_run
+from mines_project.audit.selectors import (
+    CLOCK_TOLERANCE,
+    earlier_trouble,
+    future_entries,
+    is_overdue,
+    last_finished_run,
+    unfinished_run,
+)
 from mines_project.backoffice.audits import progress_text
 from mines_project.backoffice.findings import findings_of
 from mines_project.backoffice.rounds import largest_wins
 from mines_project.lib.charts import Band, Bars, Chart, Line, chart
+from mines_project.lib.text import timestamp
 from rounds.games import GAMES, Game
 from rounds.models import DailyTally, PausedGame
 from rounds.results import Results, running_totals
@@ -20,9 +28,6 @@ from rounds.results import Results, running_totals
 PERIODS = (7, 30, 90, 365)
 DEFAULT_PERIOD = 30
 
-# Audits run every few minutes, so one this old means that the jobs have stopped.
-_STALE_AFTER = timedelta(hours=1)
-_UNSOUND_SHOWN_FOR = timedelta(days=7)
 _NOT_IN_A_TALLY = ("players", "players_of_day")
 
 
@@ -48,21 +53,20 @@ class GameReturn(NamedTuple):
 
 def dashboard(*, days: int, now: datetime) -> dict[str, object]:
     calendar = [now.date() - timedelta(days=ago) for ago in reversed(range(days))]
-    totals = list(DailyTotal.objects.filter(day__gte=calendar[0]).order_by("day"))
+    totals = list(DailyTotal.objects.filter(day__range=(calendar[0], calendar[-1])).order_by("day"))
     run, running = last_finished_run(), unfinished_run()
-    finished = AuditRun.objects.filter(finished_at__isnull=False).order_by("-finished_at")
     rounds: Counter[date] = Counter()
     for total in totals:
         rounds[total.day] += total.rounds
     players = Counter({total.day: total.players_of_day for total in totals})
     return {
+        "now": now,
         "run": run,
-        "full_run": finished.filter(scope=AuditRun.Scope.FULL).first(),
-        # Later audits know nothing of a checkpoint that failed, and must not bury it.
-        "unsound_run": finished.filter(
-            verdict=AuditRun.Verdict.UNSOUND, finished_at__gte=now - _UNSOUND_SHOWN_FOR
-        ).first(),
-        "is_stale": run and run.finished_at and now - run.finished_at > _STALE_AFTER,
+        "full_run": last_finished_run(AuditRun.Scope.FULL),
+        "trouble": earlier_trouble(),
+        "is_overdue": is_overdue(),
+        "future_entries": future_entries(),
+        "future_begins": timestamp(now + CLOCK_TOLERANCE),
         "findings": findings_of(run, 5) if run else None,
         "running": running,
         "progress": running and progress_text(running),

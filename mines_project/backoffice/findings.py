@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
 from mines_project.audit.models import AuditRun, Finding
+from mines_project.audit.selectors import act_findings, current_findings
 from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
     PLAYER,
@@ -15,6 +16,7 @@ from mines_project.backoffice.columns import (
     name_of,
     page_url,
     round_link,
+    short,
 )
 from mines_project.backoffice.filters import Filters, FindingFilters, Period
 from mines_project.backoffice.search import Subject
@@ -38,6 +40,10 @@ def _place(finding: Any) -> str:
         places.append(named("wallets_ledgerentry", finding.entry_id, f"Entry {finding.sequence:,}"))
     if finding.round:
         places.append(format_html("Round {}", round_link(finding.round)))
+    if finding.act is not None:
+        places.append(link(page_url("stafflog_staffact", finding.act), f"Act {finding.act:,}"))
+    if finding.contest:
+        places.append(format_html("Contest {}", short(finding.contest)))
     return format_html_join(", ", "{}", ([place] for place in places))
 
 
@@ -55,13 +61,16 @@ class FindingsPage(RecordsPage[Finding]):
     summary = "What audits found wrong. A fault is found again by each audit until it is mended."
     columns = (_AUDIT, PLAYER, _WHAT, *_DETAILS)
     facts = (_AUDIT, PLAYER, Column("What", lambda finding: finding.what), *_DETAILS)
-    exported = ("run_id", "player", "round", "sequence", "pair", "what", "expected", "found")
+    exported = (
+        *("run_id", "player", "round", "sequence", "pair", "what", "expected", "found"),
+        *("act", "contest"),
+    )
     dated_by = "run__requested_at"
     player_field = "wallet_id"
     filter_form = FindingFilters
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Finding]:
-        return _named_findings()
+        return _with_places(Finding.objects.all())
 
     def select_all(self, newest: Selection, filters: Filters) -> Selection:
         if run_id := filters.cleaned_data["audit"]:
@@ -77,14 +86,17 @@ class FindingsPage(RecordsPage[Finding]):
 
 
 def findings_of(run: AuditRun, count: int) -> Table:
-    first = _named_findings().filter(run=run).order_by("pk")[:count]
+    first = _with_places(run.findings.all()).order_by("pk")[:count]
     return Table.of((PLAYER, _WHAT, *_DETAILS), first)
 
 
 def open_findings(wallet_id: int) -> list[Finding]:
     """Those of the last audit that checked this wallet."""
-    found = _named_findings().filter(wallet_id=wallet_id, run__wallets__wallet_id=wallet_id)
-    return list(found.order_by("pk"))
+    return list(_with_places(current_findings(wallet_id)))
+
+
+def findings_on_act(act_id: int) -> Table:
+    return findings_table(_with_places(act_findings(act_id)))
 
 
 def findings_table(findings: Iterable[Finding]) -> Table:
@@ -100,11 +112,11 @@ def findings_on_row(wallet_id: int, **place: object) -> dict[str, object]:
     return {"findings": findings_table(own), "findings_elsewhere": len(every) - len(own)}
 
 
-def _named_findings() -> QuerySet[Finding]:
+def _with_places(findings: QuerySet[Finding]) -> QuerySet[Finding]:
     wallet = OuterRef("wallet_id")
     entry = LedgerEntry.objects.filter(wallet_id=wallet, sequence=OuterRef("sequence"))
     pair = SeedPair.objects.filter(wallet_id=wallet, number=OuterRef("pair"))
-    return Finding.objects.annotate(
+    return findings.annotate(
         player=name_of("wallet_id"),
         entry_id=Subquery(entry.values("pk")[:1]),
         pair_id=Subquery(pair.values("pk")[:1]),

@@ -10,6 +10,8 @@ from mines_project.accounts.models import Invitation, User
 from mines_project.backoffice.moments import MomentField, end_of, in_site_zone
 from mines_project.backoffice.roles import Role
 
+LARGEST_UPLOAD = 16 * 2**20
+
 
 class ReasonForm(forms.Form):
     reason = forms.CharField(label="Reason, for the log", max_length=200, required=False)
@@ -47,6 +49,13 @@ class InvitationForm(forms.Form):
 
     def clean_expires_at(self) -> datetime:
         return end_of(self.cleaned_data["expires_at"])
+
+
+class KeptFileForm(forms.Form):
+    file = forms.FileField(
+        label="Checkpoint or signed report",
+        help_text=f"Up to {LARGEST_UPLOAD // 2**20} MiB. For a larger one, use “mines audit”.",
+    )
 
 
 class RoleForm(forms.Form):

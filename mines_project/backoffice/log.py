@@ -5,7 +5,8 @@ from django.db.models.lookups import Contains
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from mines_project.accounts.models import User, fold_name
+from mines_project.accounts.models import User
+from mines_project.accounts.names import fold_name
 from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
     Column,
@@ -18,6 +19,7 @@ from mines_project.backoffice.columns import (
 )
 from mines_project.backoffice.damage import despite_damage
 from mines_project.backoffice.filters import Choice, Filters
+from mines_project.backoffice.findings import findings_on_act
 from mines_project.backoffice.search import Search
 from mines_project.lib.paging import Selection
 from mines_project.stafflog.models import Kind, StaffAct, kind_choices
@@ -63,6 +65,7 @@ class LogPage(RecordsPage[StaffAct]):
     choices = (Choice.of_field("kind", kind_choices()),)
     search_hint = "A name, a game or any words"
     dated_by = "at"
+    row_template = "backoffice/act.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[StaffAct]:
         return with_names(StaffAct.objects.all())
@@ -78,6 +81,9 @@ class LogPage(RecordsPage[StaffAct]):
             else:
                 matches |= Q(Contains(name_of(account, "folded_name"), fold_name(text)))
         return selection.filtered_unindexed(matches)
+
+    def describe(self, request: HttpRequest, row: StaffAct) -> dict[str, Any]:
+        return {"findings": findings_on_act(row.pk), "findings_elsewhere": 0}
 
     def heading(self, row: StaffAct) -> str:
         return f"Act {row.pk:,}"

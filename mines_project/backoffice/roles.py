@@ -13,7 +13,7 @@ AUDITOR_GROUP = "Auditor"
 
 _AUDITORS_SEE = {
     "accounts": ["invitation", "user"],
-    "audit": ["auditrun", "finding"],
+    "audit": ["alert", "auditrun", "finding"],
     "backoffice": ["auditortoken"],
     "rounds": ["round", "seedpair", "supporttable", "pausedgame"],
     "stafflog": ["staffact"],

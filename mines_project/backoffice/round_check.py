@@ -1,5 +1,6 @@
 """What a round's page may vouch for."""
 
+import math
 from typing import NamedTuple
 
 from django.core.exceptions import ObjectDoesNotExist
@@ -9,7 +10,7 @@ from mines_project.backoffice.damage import DAMAGE, despite_damage
 from mines_project.statements.records import Fault
 from rounds.models import Round
 from rounds.replay import RoundReplay, replay
-from wallets.carry import REACH
+from wallets.carry import is_from_ledger
 from wallets.models import Wallet
 
 
@@ -24,13 +25,20 @@ class Examined(NamedTuple):
 def examine(round: Round, *, trust_wallet: bool) -> Examined:
     """Deep in a ledger the carry comes from the wallet, so it is shown only if that is trusted."""
     check = check_round(round)
-    carry_unchecked = not round.is_open and round.sequence > REACH
+    carry_unchecked = not round.is_open and not is_from_ledger(round.sequence + 1)
     try:
         round.wallet = despite_damage(Wallet.objects.all()).get(pk=round.wallet_id)
         replayed = replay(round)
     except (*DAMAGE, ObjectDoesNotExist):
         replayed = None
-    if replayed and replayed.rounding and carry_unchecked and not trust_wallet:
-        replayed = replayed._replace(rounding=replayed.rounding._replace(carry_before=None))
+    faults = list(check.faults)
+    if replayed and (rounding := replayed.rounding) and rounding.total is not None:
+        due = math.floor(rounding.total)
+        if carry_unchecked and not (trust_wallet and due == rounding.credit):
+            replayed = replayed._replace(rounding=rounding._replace(carry_before=None))
+        elif due != rounding.credit:
+            faults.append(
+                Fault("credit, by the ledger's own carry", str(due), str(rounding.credit))
+            )
     checked = "picks and debit" if round.is_open else "board, picks, payout and entries"
-    return Examined(check.faults, checked, check.board_checked, carry_unchecked, replayed)
+    return Examined(faults, checked, check.board_checked, carry_unchecked, replayed)

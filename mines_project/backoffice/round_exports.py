@@ -8,8 +8,8 @@ from mines_project.backoffice.damage import DAMAGE
 from rounds.games import Status
 from rounds.games.luck import expectation
 from rounds.models import Round
+from rounds.results import outcome_of
 from rounds.supports import terms_of
-from wallets.rules import parse_exact
 
 _OF_THE_ROUND = ("player", "started_at", "game", "rules_version", "mines", "stake")
 _OF_THE_PICK = (
@@ -20,11 +20,11 @@ PICK_COLUMNS = ("round", *_OF_THE_ROUND, *_OF_THE_PICK, "status")
 
 
 def multiplier_of(round: Round) -> Fraction | None:
-    return None if round.gross is None else parse_exact(round.gross) / round.stake
+    return None if round.gross is None else outcome_of(round).multiplier
 
 
 def net_of(round: Round) -> Fraction | None:
-    return None if round.gross is None else parse_exact(round.gross) - round.stake
+    return None if round.gross is None else outcome_of(round).net
 
 
 def expected_return_of(round: Round) -> float | None:

@@ -4,7 +4,6 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern
-from django.utils.html import format_html
 
 from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
@@ -15,6 +14,7 @@ from mines_project.backoffice.columns import (
     code,
     facts_of,
     name_of,
+    net,
     number,
     round_link,
     uuid_of,
@@ -36,11 +36,10 @@ from mines_project.backoffice.seed_pairs import SEED_FACTS, public_pairs
 from mines_project.backoffice.wallets import LEDGER_COLUMNS
 from mines_project.lib.paging import Selection
 from rounds.games import EVERY_STAKE, Status
-from rounds.games.display import two_decimals
 from rounds.models import Round, game_choices
+from rounds.results import WON, outcome_of
 from rounds.templatetags.odds import times
 from wallets.models import LedgerEntry, of_round
-from wallets.templatetags.coins import tone
 
 # Only these wins are indexed. One of less than a coin is never among the largest.
 _PAID_MORE_THAN_STAKED = Q(credit__gt=F("stake"))
@@ -49,8 +48,8 @@ _PAID_MORE_THAN_STAKED = Q(credit__gt=F("stake"))
 def _status(round: Round) -> str:
     if round.is_open:
         return badge("open", "open")
-    net = net_of(round) or 0
-    return badge(round.status, "gain" if net > 0 else "loss" if net == -round.stake else "")
+    outcome = outcome_of(round)
+    return badge(round.status, "gain" if outcome.is_won else "" if outcome.gross else "loss")
 
 
 def _multiplier(round: Round) -> str | None:
@@ -59,10 +58,7 @@ def _multiplier(round: Round) -> str | None:
 
 
 def _net(round: Round) -> str | None:
-    if (net := net_of(round)) is None:
-        return None
-    shown = f"{'+' if net > 0 else ''}{two_decimals(net)}"
-    return format_html('<span class="{}">{}</span>', tone(float(net)), shown)
+    return None if (coins := net_of(round)) is None else net(coins)
 
 
 _ROUND = Column("Round", lambda round: round_link(round.id))
@@ -108,6 +104,7 @@ class RoundsPage(RecordsPage[Round]):
         Choice.of_field(
             "status", [(s.value, "open" if s is Status.ACTIVE else s.value) for s in Status]
         ),
+        Choice("won", {"yes": ("Yes", WON), "no": ("No", ~WON & Q(credit__isnull=False))}),
         Choice.of_field("stake", [(stake, stake) for stake in EVERY_STAKE]),
     )
     dated_by = "started_at"

@@ -7,7 +7,8 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from mines_project.accounts.models import User, fold_name
+from mines_project.accounts.models import User
+from mines_project.accounts.names import fold_name
 from rounds.models import Round, SeedPair
 from wallets.models import Wallet
 

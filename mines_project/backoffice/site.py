@@ -13,7 +13,8 @@ from django.utils import timezone
 from mines_project.accounts.models import Invitation, User
 from mines_project.accounts.pages.signing_in import StaffSignInView
 from mines_project.accounts.staff_logins import guard_staff_login
-from mines_project.audit.models import AuditRun, Finding
+from mines_project.audit.models import Alert, AuditRun, Finding
+from mines_project.backoffice.alerts import AlertsPage
 from mines_project.backoffice.audits import AuditRunsPage
 from mines_project.backoffice.base import SitePage
 from mines_project.backoffice.dashboard import DEFAULT_PERIOD, PERIODS, dashboard
@@ -22,6 +23,7 @@ from mines_project.backoffice.games import GamesPage
 from mines_project.backoffice.invitations import InvitationsPage
 from mines_project.backoffice.log import LogPage
 from mines_project.backoffice.models import AuditorToken
+from mines_project.backoffice.reports import ReportsPage
 from mines_project.backoffice.rounds import RoundsPage
 from mines_project.backoffice.seed_pairs import SeedPairsPage
 from mines_project.backoffice.supports import SupportTablesPage
@@ -37,11 +39,13 @@ from wallets.models import LedgerEntry, Wallet
 PAGES: dict[type[SitePage[Any]], type[Model]] = {
     WalletsPage: Wallet,
     EntriesPage: LedgerEntry,
+    ReportsPage: AuditRun,
     RoundsPage: Round,
     SeedPairsPage: SeedPair,
     SupportTablesPage: SupportTable,
     AuditRunsPage: AuditRun,
     FindingsPage: Finding,
+    AlertsPage: Alert,
     TokensPage: AuditorToken,
     UsersPage: User,
     InvitationsPage: Invitation,

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from mines_project.audit.checkpoints import compare_with_checkpoint
+from mines_project.audit.evidence import compare_with_checkpoint
 from mines_project.audit.runs import audit_now
 from mines_project.backoffice import auditor_tokens
 from mines_project.backoffice.auditor_tokens import issue_auditor_token
@@ -19,7 +19,7 @@ from tests.support.players import PASSWORD, Player
 from tests.support.tampering import behind_the_back
 
 API, TOKENS = "/api/v1/audit/", "/admin/backoffice/auditortoken/"
-ROUTES = ("runs/", "findings/", "entries/", "rounds/", "acts/", "checkpoint/")
+ROUTES = ("runs/", "findings/", "entries/", "rounds/", "acts/", "checkpoint/", "report/")
 
 
 def bearer(token):

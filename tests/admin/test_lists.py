@@ -1,11 +1,18 @@
+import csv
+import html
+import io
+import re
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.db import connection
 
+from mines_project.audit.runs import audit_now
 from mines_project.backoffice.base import RecordsPage
 from mines_project.lib import paging
+from mines_project.stafflog.models import StaffAct
 from rounds import moves
 from rounds.games import GAMES
 from rounds.models import Round
@@ -13,9 +20,11 @@ from rounds.selectors import active_pair
 from tests.admin.conftest import signed_in
 from tests.admin.reading import LISTS, body, exported, listed, pages, text
 from tests.support.players import Player
+from tests.support.tampering import behind_the_back
 
 ROUNDS, ENTRIES = "/admin/rounds/round/", "/admin/wallets/ledgerentry/"
 PAIRS, WALLETS = "/admin/rounds/seedpair/", "/admin/wallets/wallet/"
+USERS, FINDINGS, LOG = "/admin/accounts/user/", "/admin/audit/finding/", "/admin/admin/logentry/"
 MARCH = datetime(2025, 3, 1, tzinfo=UTC)
 
 
@@ -77,6 +86,101 @@ def test_a_date_range_holds_both_its_days_whole(auditor, veteran, search):
 
     assert listed(auditor, ROUNDS, **filters) == [played[2], played[1]]
     assert [row["sequence"] for row in exported(auditor, ENTRIES, **filters)] == list("7654")
+
+
+@pytest.mark.parametrize("search", ["", "veteran"])
+def test_days_and_times_of_day_are_those_of_the_sites_zone(auditor, veteran, settings, search):
+    settings.MINES_TIME_ZONE = ZoneInfo("Europe/Warsaw")
+    midnight = datetime(2025, 3, 29, 23, tzinfo=UTC)  # That day has 23 hours.
+    played = [play_at(veteran, midnight + timedelta(hours=hour)) for hour in (-1, 0, 7, 8, 22, 23)]
+
+    def found(**filters):
+        return sorted(played.index(id) for id in listed(auditor, ROUNDS, q=search, **filters))
+
+    day = {"since": "2025-03-30", "until": "2025-03-30"}
+    assert found(**day) == [1, 2, 3, 4]
+    assert found(**day, since_time="08:00", until_time="09:00") == [2]
+    assert found(since="2025-03-30T06:00:00Z", until="2025-03-30T09:00:01") == [2, 3]
+    assert "skipped or repeated 02:30" in text(auditor.get(ROUNDS, day | {"since_time": "02:30"}))
+
+
+def test_a_part_of_a_name_finds_the_player_in_every_list(auditor, operator):
+    players = [Player.create(name) for name in ("ann", "Anna", "joanne")]
+    for each in players:
+        each.lose()
+        operator.post(f"{USERS}{each.id}/suspend/")
+    behind_the_back("UPDATE wallets_wallet SET balance = 1 WHERE sequence > 1")
+    audit_now()
+
+    def names(url, search):
+        rows = exported(auditor, url, q=search, **({"kind": "account"} if url == LOG else {}))
+        return {row.get("player") or row.get("username") or row["account"] for row in rows}
+
+    for url in (USERS, WALLETS, ROUNDS, ENTRIES, PAIRS, FINDINGS, LOG):
+        assert names(url, "OANN") == {"joanne"}, url
+        assert names(url, "nn") == {"ann", "Anna", "joanne"}, url
+    assert names(USERS, "ann") == names(WALLETS, "ann") == {"ann", "Anna", "joanne"}
+    assert names(ROUNDS, "ann") == {"ann"}
+    assert "Other names with “ann”: Anna joanne" in text(auditor.get(ROUNDS, {"q": "ann"}))
+
+
+def test_the_way_back_from_a_row_keeps_the_filters_even_after_an_action(operator):
+    Player.create("a+b")
+    filters = "?q=a%2Bb&standing=active"
+
+    def target(pattern, response):
+        return html.unescape(re.search(pattern, body(response))[1])
+
+    row = operator.get(
+        target(r'<tr><td class="name"><a href="([^"]+)"', operator.get(USERS + filters))
+    )
+    suspended = operator.post(target(r'action="([^"]+/suspend/[^"]*)"', row), follow=True)
+
+    for page in (row, suspended):
+        assert target(r'class="back" href="([^"]+)"', page) == USERS + filters
+
+
+def test_the_csv_of_rounds_adds_numbers_after_its_first_columns(auditor, player):
+    player.win("classic", mines=5, stake=100, picks=2)
+    player.lose("classic", mines=5, stake=100)
+    player.start()
+
+    content = body(auditor.get(f"{ROUNDS}export/"))
+    header, *rows = csv.reader(io.StringIO(content))
+
+    assert header[15:19] == ["nonce", "multiplier", "net", "expected_return"]
+    still_open, lost, won = (row[16:19] for row in rows)
+    assert ",0.0,-100.0," in content  # Neither quoted, nor marked as text for its minus sign.
+    won, lost = ([float(cell) for cell in cells] for cells in (won, lost))
+    assert won == pytest.approx([2970 / 19 / 100, 2970 / 19 - 100, 99])
+    assert lost == pytest.approx([0, -100, 99])
+    assert still_open == ["", "", ""]
+
+
+def test_the_csv_of_picks_has_each_chance_and_outcome(auditor, player):
+    damaged = player.win("classic")
+    behind_the_back("UPDATE rounds_round SET picks = 'x'")
+    lost = player.reveal_mine(player.reveal_safe(player.start("classic", mines=5)))
+    player.win("prefix")
+
+    content = body(auditor.get(f"{ROUNDS}picks/", {"game": "classic"}))
+    first, second, third = csv.DictReader(io.StringIO(content))
+
+    def figures(row):
+        return tuple(float(row[name]) for name in ("pick", "cell", "safe_chance", "safe"))
+
+    assert figures(first) == (1, lost.picked_cells[0], 20 / 25, 1)
+    assert figures(second) == (2, lost.picked_cells[1], 19 / 24, 0)
+    assert (third["round"], third["status"]) == (str(damaged.id), "unreadable")
+
+
+def test_an_export_is_logged_without_the_name_that_was_searched_for(auditor, veteran):
+    exported(auditor, ROUNDS, q="Veteran", game="prefix")
+
+    act = StaffAct.objects.get(kind="export")
+
+    assert (act.actor, act.account, act.subject) == (auditor.user, veteran.user, "Rounds")
+    assert act.message == "Exported as CSV, filtered by game prefix, a search"
 
 
 def test_search_finds_a_player_a_round_or_a_commitment(auditor, veteran, player):

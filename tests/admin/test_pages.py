@@ -1,5 +1,8 @@
+import re
 from datetime import timedelta
 from math import sqrt
+from urllib.parse import unquote
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.db import connection
@@ -10,10 +13,12 @@ from mines_project.audit.runs import audit_now
 from mines_project.audit.totals import refresh_daily_totals
 from mines_project.backoffice.ledger_time import sequence_at
 from mines_project.stafflog.models import StaffAct
-from tests.admin.reading import body, crawl, exported, page_of, text
+from tests.admin.reading import body, crawl, exported, listed, page_of, text
 from tests.admin.test_lists import MARCH, play_at
 from tests.support.players import Player
 from tests.support.tampering import behind_the_back
+from wallets import carry
+from wallets.rebuild import rebuild_wallet
 
 
 def test_the_dashboard_of_an_empty_site_says_so(auditor):
@@ -46,12 +51,42 @@ def test_the_dashboard_gives_the_verdict_the_trial_balance_and_the_returns(audit
     assert classic == pytest.approx((123 / 2, 99, 1.96 * deviation / 2), rel=1e-4)
 
 
-def test_a_later_sound_audit_does_not_bury_an_unsound_one(auditor):
+def test_a_fault_that_was_repaired_is_called_mended(auditor, player):
+    behind_the_back("UPDATE wallets_wallet SET balance = 5 WHERE user_id = %s", player.id)
     failed = audit_now()
-    AuditRun.objects.update(verdict=AuditRun.Verdict.UNSOUND)
-    audit_now(AuditRun.Scope.CHANGED)
+    rebuild_wallet(player.id)
+    audit_now()
 
-    assert f"{failed} was unsound" in text(auditor.get("/admin/"))
+    page = text(auditor.get("/admin/"))
+
+    assert f"{failed} was unsound" in page
+    assert "has been mended" in page
+    assert "checkpoint" not in page.replace("Download a checkpoint", "")
+
+
+def test_a_clock_that_ran_a_year_ahead_leaves_a_true_dashboard(auditor, player, monkeypatch):
+    ahead = timezone.now() + timedelta(days=365)
+    with monkeypatch.context() as patch:
+        patch.setattr(timezone, "now", lambda: ahead)
+        player.lose(stake=200)
+        refresh_daily_totals()
+        audit_now()
+    assert "The last audit is dated in the future" in text(auditor.get("/admin/"))
+    Player.create().lose(stake=10)
+    refresh_daily_totals()
+    latest = audit_now()
+
+    response = auditor.get("/admin/?days=7")
+
+    for words in (
+        f"{latest} finished",
+        "Rounds 1 Coins staked 10 ",
+        "2 entries dated in the future",
+    ):
+        assert words in text(response)
+    assert "periodic jobs" not in text(response)
+    link = re.search(r'href="([^"?]+)\?since=([^"]+)">See those', body(response))
+    assert len(listed(auditor, link[1], since=unquote(link[2]))) == 2
 
 
 def test_after_a_quick_audit_the_last_full_one_is_still_named(auditor):
@@ -142,6 +177,86 @@ def test_a_damaged_date_is_pointed_out_and_breaks_no_page(auditor, player, colum
     assert ("Unreadable" in found["/admin/"]) == (table == "rounds_round")
     findings = exported(auditor, "/admin/audit/finding/", audit=run.pk)
     assert str(player.user) in {row["player"] for row in findings}
+
+
+@pytest.mark.parametrize("is_deep_in_the_ledger", [False, True])
+def test_a_round_paid_from_a_false_carry_is_not_called_sound(
+    auditor, player, monkeypatch, is_deep_in_the_ledger
+):
+    if is_deep_in_the_ledger:
+        monkeypatch.setattr(carry, "REACH", 2)
+        player.lose()
+    behind_the_back("UPDATE wallets_wallet SET carry = '9/10' WHERE user_id = %s", player.id)
+    round = player.win("classic", mines=3, stake=100)
+    assert (round.gross, round.credit) == ("225/2", 113)
+
+    before_an_audit = text(auditor.get(page_of(round)))
+    audit_now()
+    after = text(auditor.get(page_of(round)))
+
+    warning = "Only an audit can check" if is_deep_in_the_ledger else "expected 112, found 113"
+    assert warning in before_an_audit
+    assert "The last audit found this round unsound" in after
+    assert "just now: sound" not in before_an_audit + after
+    assert "+ 0.9" not in after
+
+
+def test_an_edited_pair_is_named_in_the_list_on_its_page_and_on_its_rounds(auditor, player):
+    round, *_ = (player.lose() for _ in range(3))
+    player.rotate()
+    behind_the_back(
+        "UPDATE rounds_seedpair SET client_seed = 'x' WHERE id = %s", round.seed_pair_id
+    )
+    audit_now()
+
+    assert f'{page_of(round.seed_pair)}">Seed pair 1' in body(auditor.get("/admin/audit/finding/"))
+    assert "found this seed pair unsound" in text(auditor.get(page_of(round.seed_pair)))
+    assert "Seed pair 1, " in text(auditor.get(page_of(round)))
+
+
+def test_an_edited_entry_is_named_in_the_list_and_marked_on_its_page(auditor, player):
+    player.win()
+    grant, debit, _ = player.wallet.entries.order_by("sequence")
+    behind_the_back("UPDATE wallets_ledgerentry SET amount = -50 WHERE id = %s", debit.pk)
+    audit_now()
+
+    assert f'{page_of(debit)}">Entry 2' in body(auditor.get("/admin/audit/finding/"))
+    assert "found this entry unsound" in text(auditor.get(page_of(debit)))
+    assert "found this entry unsound" not in text(auditor.get(page_of(grant)))
+    assert "elsewhere in this player’s history" in text(auditor.get(page_of(grant)))
+
+
+def test_an_edited_act_is_marked_on_its_page(auditor):
+    act = StaffAct.objects.get()
+    behind_the_back("UPDATE stafflog_staffact SET message = 'Did nothing'")
+    audit_now()
+
+    assert f'{page_of(act)}">Act 1' in body(auditor.get("/admin/"))
+    assert "found this act unsound" in text(auditor.get(page_of(act)))
+
+
+def test_a_round_that_gains_less_than_a_coin_is_shown_as_won(auditor, player):
+    round = player.win("classic", mines=1, stake=10)
+
+    page = body(auditor.get(page_of(round)))
+
+    assert round.credit == round.stake
+    assert '<span class="gain">+0.31</span>' in page
+    assert '<span class="badge gain">Banked</span>' in page
+    lost, _ = player.lose(), player.start()
+    for won, expected in {"yes": round, "no": lost}.items():
+        assert listed(auditor, "/admin/rounds/round/", won=won) == [str(expected.id)]
+
+
+def test_the_sites_name_and_zone_are_used(auditor, settings):
+    settings.MINES_SITE_NAME, settings.MINES_TIME_ZONE = "Chess & co", ZoneInfo("Asia/Tokyo")
+    wallet = Player.create(date_joined=MARCH).wallet
+
+    page = text(auditor.get(page_of(wallet), {"at": "2025-03-01", "at_time": "08:59"}))
+
+    assert "Chess & co admin" in page
+    assert "At 2025-03-01 08:59:00 JST this wallet did not exist yet" in page
+    assert "2025-03-01 09:00:00 JST" in text(auditor.get(page_of(wallet)))
 
 
 def test_a_wallet_shows_the_state_of_its_chain(auditor, player):

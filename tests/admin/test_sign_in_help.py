@@ -26,11 +26,13 @@ def invite(operator, **terms):
 
 
 def add_second_factor(user):
-    """Returns its secret, and its recovery codes."""
+    """Returns its secret, and its recovery codes. Its password must be PASSWORD."""
     sealed = second_factor.new_sealed_secret(user)
     secret = second_factor.open_secret(user, sealed)
     code = f"{totp(secret):06}"
-    return secret, second_factor.turn_on(user, sealed_secret=sealed, code=code, now=timezone.now())
+    return secret, second_factor.turn_on(
+        user, sealed_secret=sealed, code=code, password=PASSWORD, now=timezone.now()
+    )
 
 
 def test_an_invitation_admits_people_until_it_is_revoked(operator, settings):
@@ -72,10 +74,13 @@ def test_a_reset_link_works_once_and_can_be_revoked(operator, player):
     revoked = shown_once(operator.post(f"{account}reset-link/"))
     assert "A reset link works until" in text(operator.get(page_of(player.user)))
     operator.post(f"{account}reset-link/revoke/")
-    Client().post(urlsplit(revoked).path, NEW_PASSWORD)
+    Client().post(urlsplit(revoked).path, {"new_password": PASSWORD})
     assert not User.objects.get(pk=player.id).has_usable_password()
 
-    Client().post(urlsplit(shown_once(operator.post(f"{account}reset-link/"))).path, NEW_PASSWORD)
+    Client().post(
+        urlsplit(shown_once(operator.post(f"{account}reset-link/"))).path,
+        {"new_password": PASSWORD},
+    )
 
     assert User.objects.get(pk=player.id).check_password(PASSWORD)
     assert "already used" in text(operator.post(f"{account}reset-link/revoke/", follow=True))

@@ -11,4 +11,5 @@ urlpatterns = [
     path("audit/rounds/", views.RoundsView.as_view(), name="audit-rounds"),
     path("audit/acts/", views.ActsView.as_view(), name="audit-acts"),
     path("audit/checkpoint/", views.CheckpointView.as_view(), name="audit-checkpoint"),
+    path("audit/report/", views.ReportView.as_view(), name="audit-report"),
 ]

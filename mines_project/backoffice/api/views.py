@@ -4,7 +4,6 @@ from typing import Any, ClassVar, TypeVar, cast
 from django.contrib import admin
 from django.forms import ChoiceField, Form, IntegerField
 from django.http import HttpResponseBase, QueryDict
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework.exceptions import ValidationError
 from rest_framework.generics import GenericAPIView
@@ -12,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from mines_project.audit.period_reports.files import FORMATS
 from mines_project.backoffice import downloads
 from mines_project.backoffice.api import schema
 from mines_project.backoffice.api.authentication import AuditorAuthentication
@@ -20,9 +20,11 @@ from mines_project.backoffice.audits import AuditRunsPage
 from mines_project.backoffice.base import RecordsPage, signed_in
 from mines_project.backoffice.findings import FindingsPage
 from mines_project.backoffice.log import LogPage
+from mines_project.backoffice.reports import ReportForm
 from mines_project.backoffice.rounds import RoundsPage
 from mines_project.backoffice.site import PAGES
 from mines_project.backoffice.wallets import EntriesPage
+from mines_project.lib.api.downloads import DownloadView, file_responses
 from mines_project.lib.api.pagination import NewestFirst, page_response
 from mines_project.statements.export import MEDIA_TYPE
 
@@ -37,14 +39,11 @@ _FILTER_HELP = {
 }
 
 
-class AuditView(GenericAPIView[Any]):
-    authentication_classes = (AuditorAuthentication,)
-
-
-class ListView(AuditView):
+class ListView(GenericAPIView[Any]):
     """One of the admin's lists, with that page's own filters and queries."""
 
     page: ClassVar[type[RecordsPage[Any]]]
+    authentication_classes = (AuditorAuthentication,)
     pagination_class = NewestFirst
 
     @classmethod
@@ -98,6 +97,8 @@ def _described(operation_id: str, summary: str) -> Callable[[ViewT], ViewT]:
 
 
 def _parameter(name: str, field: object) -> OpenApiParameter:
+    if name == "stake":  # Generated clients have no good form for a choice of numbers.
+        return OpenApiParameter(name, int, description="One of the games' stakes.")
     if isinstance(field, ChoiceField):
         values = [value for value, _ in cast(Any, field.choices) if value]
         return OpenApiParameter(name, enum=values)
@@ -130,21 +131,37 @@ class ActsView(ListView):
     page, serializer_class = LogPage, schema.StaffActSerializer
 
 
-class DownloadView(AuditView):
-    throttle_scope = "exports"
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """A file is sent as it is, whatever the client says that it accepts."""
-        return super().perform_content_negotiation(request, force=True)
-
-
 class CheckpointView(DownloadView):
+    authentication_classes = (AuditorAuthentication,)
+
     @extend_schema(
         operation_id="get_audit_checkpoint",
         summary="A signed record of every wallet's head",
         description="Keep it elsewhere, for `mines audit --checkpoint`.",
         tags=["audit"],
-        responses={(200, MEDIA_TYPE): OpenApiTypes.BINARY},
+        responses=file_responses("JSON Lines", MEDIA_TYPE),
     )
     def get(self, request: Request) -> HttpResponseBase:
-        return downloads.checkpoint(by=signed_in(request))
+        return self.as_requested(downloads.checkpoint(by=signed_in(request)))
+
+
+class ReportView(DownloadView):
+    authentication_classes = (AuditorAuthentication,)
+
+    @extend_schema(
+        operation_id="get_audit_report",
+        summary="The books of a period that has ended",
+        description="As `mines report` prints them. `mines audit --report` proves a signed one.",
+        tags=["audit"],
+        parameters=[
+            OpenApiParameter("since", required=True, description=_MOMENT),
+            OpenApiParameter("until", required=True, description=f"{_MOMENT} It is excluded."),
+            OpenApiParameter("format", enum=list(FORMATS), default="signed"),
+        ],
+        responses=file_responses("JSON Lines, or CSV", MEDIA_TYPE, "text/csv"),
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        form = ReportForm(request.query_params)
+        require_valid(form)
+        format = form.cleaned_data["format"] or "signed"
+        return self.as_requested(downloads.report(form.period, format, by=signed_in(request)))
