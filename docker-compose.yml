@@ -1,10 +1,18 @@
 # `docker compose up` serves Mines at http://localhost:8000. See docs/deployment.md.
 name: mines
 
+# Docker keeps every line for ever unless it is told otherwise.
+x-logging: &logging
+  driver: json-file
+  options:
+    max-size: 20m
+    max-file: "5"
+
 x-mines: &mines
   build: .
   init: true
   restart: unless-stopped
+  logging: *logging
   cap_drop: [ALL]
   volumes:
     - data:/data
@@ -18,6 +26,15 @@ x-mines: &mines
     MINES_PUBLIC_URL:
     MINES_PAYOUT_CAP:
     MINES_SIGNUPS:
+    MINES_SITE_NAME:
+    MINES_TIME_ZONE:
+    MINES_GUESTS:
+    MINES_CONTEST_HOSTS:
+    MINES_STAFF_2FA:
+    MINES_CORS_ORIGINS:
+    MINES_COOKIE_PREFIX:
+    MINES_ALERT_URL:
+    MINES_ALERT_MAIL:
     MINES_RATE_LIMITS:
     MINES_MAIL_URL:
     MINES_MAIL_FROM:
@@ -51,6 +68,7 @@ services:
   postgres:
     image: postgres:17-alpine
     restart: unless-stopped
+    logging: *logging
     depends_on:
       password:
         condition: service_completed_successfully
@@ -68,6 +86,7 @@ services:
   redis:
     image: redis:7-alpine
     restart: unless-stopped
+    logging: *logging
     volumes:
       - redis:/data
     healthcheck:
@@ -118,6 +137,7 @@ services:
   proxy:
     image: nginx:stable-alpine
     restart: unless-stopped
+    logging: *logging
     depends_on:
       web:
         condition: service_healthy

@@ -35,6 +35,7 @@ app = Celery("mines", broker=settings.REDIS_URL, include=["mines_project.operati
 app.conf.update(
     beat_schedule={
         "advance-audits": _every(jobs.SECONDS_BETWEEN_LOOKS_FOR_AUDITS, "mines.advance_audits"),
+        "send-alerts": _every(jobs.SECONDS_BETWEEN_LOOKS_FOR_AUDITS, "mines.send_alerts"),
         **{
             name: _every(jobs.SECONDS_BETWEEN_ASKING, "mines.run_job", name)
             for name in jobs.SCHEDULE

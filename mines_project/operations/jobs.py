@@ -9,12 +9,12 @@ from datetime import timedelta
 from functools import partial
 from typing import NamedTuple
 
-from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from mines_project.accounts.attempts import forget_expired
+from mines_project.accounts.logins import forget_expired_logins
+from mines_project.audit.alerts import sending
 from mines_project.audit.database_checks import wrong_support_tables
 from mines_project.audit.models import AuditRun
 from mines_project.audit.runs import request_audit
@@ -50,10 +50,7 @@ def check_support_tables() -> None:
 
 
 def clear_expired_logins() -> None:
-    now = timezone.now()
-    with transaction.atomic():
-        Session.objects.filter(expire_date__lt=now).delete()
-        forget_expired(now=now)
+    forget_expired_logins(now=timezone.now())
 
 
 def prune_audits() -> None:
@@ -73,6 +70,7 @@ SCHEDULE = {
     "audit-changed": Job(timedelta(minutes=5), partial(request_audit, AuditRun.Scope.CHANGED)),
     "audit-full": Job(_DAY, partial(request_audit, AuditRun.Scope.FULL)),
     "recent-totals": Job(timedelta(minutes=1), refresh_daily_totals),
+    "alerts": Job(timedelta(minutes=1), sending.watch_and_send),
     "all-totals": Job(_DAY, partial(refresh_daily_totals, every_day=True)),
     "support-tables": Job(timedelta(hours=1), check_support_tables),
     "expired-logins": Job(timedelta(hours=1), clear_expired_logins, deletes_by_date=True),

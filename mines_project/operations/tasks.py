@@ -5,6 +5,7 @@ from contextlib import suppress
 from kombu.exceptions import OperationalError as BrokerDown
 
 from mines_project.audit import runs
+from mines_project.audit.alerts import sending
 from mines_project.celery import app
 from mines_project.operations import jobs
 
@@ -12,6 +13,11 @@ from mines_project.operations import jobs
 @app.task(name="mines.run_job")
 def run_job(name: str) -> None:
     jobs.run_if_due(name)
+
+
+@app.task(name="mines.send_alerts")
+def send_alerts() -> None:
+    sending.send_due()
 
 
 @app.task(name="mines.advance_audits")

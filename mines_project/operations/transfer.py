@@ -67,7 +67,7 @@ def _marked(marker: Path) -> Iterator[None]:
 
 @contextmanager
 def _reading(folder: Path) -> Iterator[None]:
-    embedded.run_on(folder, "migrate")
+    embedded.run_on(folder, "migrate", "--skip-checks")
     source = {DEFAULT_DB_ALIAS: environment.sqlite_database(folder)}
     connections.settings[_SOURCE] = connections.configure_settings(source)[DEFAULT_DB_ALIAS]
     try:

@@ -1,12 +1,14 @@
 import os
 import signal
 import sys
+import time
 from datetime import timedelta
+from functools import partial
 
 import psycopg
 import pytest
 import redis
-from django.conf import settings
+from celery import Celery
 from django.contrib.sessions.models import Session
 from django.db import connection
 from django.db.models import F
@@ -18,6 +20,7 @@ from mines_project.audit.planning import WALLETS_PER_BATCH
 from mines_project.audit.runs import request_audit
 from mines_project.audit.totals import refresh_daily_totals
 from mines_project.operations import jobs
+from mines_project.operations.beat import MonotonicScheduler
 from mines_project.operations.models import JobClock
 from rounds.models import DailyTally, SupportTable
 from tests.statements.running import mines
@@ -41,7 +44,7 @@ def test_each_job_runs_when_it_is_due_and_not_for_a_restart(ada):
     ]
     assert (SupportTable.objects.count(), DailyTotal.objects.exists()) == (15, True)
     JobClock.objects.update(due_at=F("due_at") - timedelta(minutes=5))
-    assert mines("jobs", "--once").output == "Ran audit-changed.\nRan recent-totals.\n"
+    assert mines("jobs", "--once").output == "Ran audit-changed.\nRan recent-totals.\nRan alerts.\n"
 
 
 def test_a_job_that_fails_is_due_again_soon(db, monkeypatch):
@@ -50,6 +53,43 @@ def test_a_job_that_fails_is_due_again_soon(db, monkeypatch):
         jobs.run_if_due("daily")
     assert not jobs.run_if_due("daily")
     assert JobClock.objects.get().due_at <= timezone.now() + jobs.RETRY_AFTER
+
+
+def test_jobs_resume_after_a_wrong_clock_and_delete_nothing_meanwhile(db, monkeypatch):
+    start, ran = timezone.now(), []
+    for name, job in jobs.SCHEDULE.items():
+        monkeypatch.setitem(jobs.SCHEDULE, name, job._replace(work=partial(ran.append, name)))
+
+    def run_at(**offset):
+        monkeypatch.setattr(timezone, "now", lambda: start + timedelta(**offset))
+        ran.clear()
+        for name in jobs.SCHEDULE:
+            jobs.run_if_due(name)
+        return set(ran)
+
+    every_job = set(jobs.SCHEDULE)
+    deleting = {name for name, job in jobs.SCHEDULE.items() if job.deletes_by_date}
+    assert deleting >= {"expired-logins", "prune-audits"}
+    assert run_at() == every_job
+    for wrong_by in (365, -365):
+        assert run_at(days=wrong_by) == every_job - deleting
+        assert not run_at(days=wrong_by, minutes=30) & deleting
+        assert run_at(minutes=31) == every_job - deleting
+        assert run_at(minutes=91) >= deleting
+
+
+def test_beat_keeps_its_intervals_whatever_the_date(monkeypatch):
+    app = Celery(set_as_current=False)
+    app.conf.beat_schedule = {"often": {"task": "t", "schedule": 3}}
+    scheduler, sent = MonotonicScheduler(app), []
+    monkeypatch.setattr(scheduler, "apply_entry", lambda *_, **__: sent.append(time.monotonic()))
+    monkeypatch.setattr(MonotonicScheduler, "producer", None)
+    for second, days_ahead in enumerate([0, 0, 365, 365, 365, 0, 0, 0, 0, 0]):
+        date = timezone.now() + timedelta(days=days_ahead)
+        monkeypatch.setattr(app, "now", lambda date=date: date)
+        monkeypatch.setattr(time, "monotonic", lambda second=second: second)
+        assert scheduler.tick() == 3 - second % 3
+    assert sent == [3, 6, 9]
 
 
 def test_daily_totals(ada):
@@ -79,8 +119,8 @@ def test_a_wrong_support_table_is_left_for_the_audit(ada):
 
 
 def test_only_expired_logins_are_cleared(db):
-    for key, days in (("past", -1), ("future", 1)):
-        end = timezone.now() + timedelta(days=days)
+    for key, minutes in (("past", -5), ("future", 5)):
+        end = timezone.now() + timedelta(minutes=minutes)
         Session.objects.create(session_key=key, expire_date=end)
         AttemptCount.objects.create(key=key, count=1, expires_at=end)
     jobs.clear_expired_logins()
@@ -172,4 +212,3 @@ def test_an_audit_survives_a_killed_worker_and_a_lost_queue(
     assert (run.wallets_checked, run.rounds_checked, run.entries_checked) == (100, 2, 104)
     assert run.findings_count == run.findings.values("wallet").distinct().count() == 10
     assert run.issued == run.held == 100_000
-    assert list(settings.MINES_DATA_DIR.glob("celerybeat-schedule*"))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.release import databases
 from tests.support.players import Bot
 from tests.support.site import Site
 
@@ -92,3 +93,6 @@ def test_a_backup_in_the_first_format_still_restores(tmp_path):
     site = Site(tmp_path)
     assert "Players reseeded: 3." in site.run("restore", FIRST_FORMAT).stdout
     site.run("audit")
+    with databases.connect(site) as database:
+        acts = database.execute("SELECT kind FROM stafflog_staffact ORDER BY id").fetchall()
+    assert acts[-3:] == [("restore",), ("reseed",), ("reseed",)]

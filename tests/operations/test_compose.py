@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -13,8 +12,9 @@ import requests
 
 from tests.support.players import Bot
 from tests.support.processes import free_port, wait_until
+from tests.support.proxies import start_nginx
 from tests.support.services import Postgres, program
-from tests.support.site import ROOT, Site, is_ready
+from tests.support.site import ROOT, Site
 
 pytestmark = pytest.mark.only_on("postgresql")
 
@@ -34,6 +34,7 @@ def test_only_the_proxy_is_published_and_no_secret_is_shipped(services):
     for service in services.values():
         for name, value in service.get("environment", {}).items():
             assert not (value and name.endswith(("KEY", "PASSWORD", "TOKEN")))
+        assert "restart" not in service or service["logging"]["options"]["max-size"]
     trusted = services["web"]["environment"]["MINES_TRUSTED_PROXIES"].split()
     assert trusted == [services["proxy"]["networks"]["default"]["ipv4_address"]]
 
@@ -87,22 +88,15 @@ class Topology:
         wait_until(lambda: self.succeeds(name, check, port) or time.sleep(1), f"a healthy {name}")
 
     def start_proxy(self, web_ports):
-        nginx = shutil.which("/usr/sbin/nginx") or program("nginx", hint="apt install nginx-light")
-        folder, site_block = self.site.folder, (ROOT / "deploy" / "nginx.conf").read_text()
+        site_block = (ROOT / "deploy" / "nginx.conf").read_text()
         site_block = site_block.replace("listen 8080", f"listen 127.0.0.1:{self.proxy_port}")
+        site_block = site_block.replace("/dev/stderr", str(self.site.folder / "failures.log"))
         # An upstream group of the same name stands in for Docker's DNS, which is then never asked.
         site_block = site_block.replace("web:8000", "web")
         replicas = "".join(f"server 127.0.0.1:{port};" for port in web_ports)
-        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        scratch = "".join(f"{kind}_temp_path {folder}/nginx-{kind};" for kind in kinds)
-        (folder / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid {folder}/nginx.pid; events {{}}\n"
-            f"http {{ {scratch} upstream web {{ {replicas} }}\n{site_block} }}"
-        )
-        url = f"http://127.0.0.1:{self.proxy_port}"
-        command = [nginx, "-e", "stderr", "-c", folder / "nginx.conf"]
-        self.site.process(command, ready=lambda: is_ready(url)).start()
-        return url
+        config = f"upstream web {{ {replicas} }}\n{site_block}"
+        self.proxy = start_nginx(self.site, config, port=self.proxy_port)
+        return f"http://127.0.0.1:{self.proxy_port}"
 
 
 def test_the_same_commands_and_topology_as_local_processes(services, tmp_path):
@@ -132,6 +126,8 @@ def test_the_same_commands_and_topology_as_local_processes(services, tmp_path):
         assert all(bot.play()["credit"] is not None for _ in range(4))
         assert all("/api/v1/rounds/" in replica.output for replica in replicas)
         assert bot.post("rounds/", padding="x" * 70_000).json()["code"] == "too_large"
+        upload = requests.post(f"{url}/admin/audit/auditrun/check/", files={"file": b"x" * 70_000})
+        assert upload.status_code == 403  # From Mines, for want of a login.
         assert requests.get(f"{url}/metrics").status_code == 404
         assert stack.succeeds("worker", ["mines", "audit"])
         assert beat.popen.poll() is None
@@ -141,3 +137,9 @@ def test_the_same_commands_and_topology_as_local_processes(services, tmp_path):
         replicas[1].kill()
         down = bot.get("wallet/")
         assert (down.json()["code"], down.headers["Retry-After"]) == ("unavailable", "1")
+
+        link = f"{url}/accounts/reset/MQ/secret-token/"
+        assert requests.get(link, headers={"Referer": link}).status_code == 503
+        failures = tmp_path / "failures.log"
+        wait_until(lambda: failures.read_text().count('"status":503') >= 2, "nginx's log")
+        assert "secret-token" not in failures.read_text() + stack.proxy.output

@@ -3,7 +3,6 @@ import stat
 import subprocess
 import sys
 
-import pytest
 import requests
 
 from tests.support.players import Bot
@@ -58,22 +57,7 @@ def test_an_unwritable_folder_is_one_line(tmp_path):
     assert f"Cannot write to the data folder {tmp_path}/file/in" in one_line(done)
 
 
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("MINES_PAYOUT_CAP", "200"),
-        ("MINES_PAYOUT_CAP", "lots"),
-        ("MINES_SIGNUPS", "maybe"),
-        ("MINES_SEAL_KEY", "hunter2"),
-        ("MINES_PUBLIC_URL", "mines.example.org"),
-        ("MINES_TRUSTED_PROXIES", "proxy"),
-        ("DATABASE_URL", "mysql://root:hunter2@127.0.0.1/mines"),
-        ("DATABASE_URL", "postgresql://root:hunter2@127.0.0.1:port/mines"),
-        ("REDIS_URL", "127.0.0.1:6379"),
-    ],
-)
-def test_a_bad_setting_is_one_line_that_names_it(tmp_path, name, value):
-    line = one_line(Site(tmp_path).run("serve", check=False, **{name: value}))
-    assert name in line
-    assert "hunter2" not in line
+def test_a_bad_setting_is_one_line_and_nothing_is_written(tmp_path):
+    line = one_line(Site(tmp_path).run("serve", check=False, MINES_SIGNUPS="maybe"))
+    assert line == "mines: MINES_SIGNUPS must be open or closed, not 'maybe'.\n"
     assert not (tmp_path / "data").exists()

@@ -11,6 +11,7 @@ from mines_project.operations.recovery import clean_up_when_stopped
 
 class Command(BaseCommand):
     help = "Writes the embedded database and its keys to one file. Safe during play."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

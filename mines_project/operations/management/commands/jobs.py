@@ -15,6 +15,7 @@ from django.db import Error as DatabaseFailure
 from django.db import connections
 
 from mines_project.audit import runs
+from mines_project.audit.alerts import sending
 from mines_project.operations import jobs
 
 logger = logging.getLogger(__name__)
@@ -45,6 +46,7 @@ class Command(BaseCommand):
                     self.stdout.write(f"Ran {name}.")
             while _advance_audits():
                 pass
+            sending.send_due()
             return
         os.nice(NICENESS)
         # Every job is safe to cut short.
@@ -61,6 +63,7 @@ def _work_for_ever() -> None:
             next_asking = time.monotonic() + jobs.SECONDS_BETWEEN_ASKING
             for name in jobs.SCHEDULE:
                 _attempt(partial(jobs.run_if_due, name))
+        _attempt(sending.send_due)
         if not _attempt(_advance_audits):
             time.sleep(jobs.SECONDS_BETWEEN_LOOKS_FOR_AUDITS)
 
@@ -71,9 +74,9 @@ def _advance_audits() -> bool:
     return batch is not None
 
 
-def _attempt(work: Callable[[], bool]) -> bool:
+def _attempt(work: Callable[[], object]) -> bool:
     try:
-        return work()
+        return bool(work())
     except (DatabaseFailure, ImproperlyConfigured) as error:
         logger.warning("A job has to wait: %s", str(error).strip().partition("\n")[0])
     except Exception:

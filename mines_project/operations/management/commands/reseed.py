@@ -15,6 +15,7 @@ from mines_project.statements.server_keys import keys_match
 
 class Command(BaseCommand):
     help = "Voids open rounds, returning their stakes, and replaces every unrevealed seed."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

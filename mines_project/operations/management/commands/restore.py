@@ -11,6 +11,7 @@ from mines_project.operations.recovery import clean_up_when_stopped
 
 class Command(BaseCommand):
     help = "Restores the embedded database and its keys from a backup, and reseeds every player."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

@@ -7,6 +7,7 @@ from mines_project.operations.transfer import transfer_to_postgresql
 
 class Command(BaseCommand):
     help = "Copies the embedded database into the empty PostgreSQL database at DATABASE_URL."
+    requires_system_checks = ()
 
     def handle(self, *args: Any, **options: Any) -> None:
         rows, aside = transfer_to_postgresql()
