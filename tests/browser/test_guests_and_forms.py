@@ -1,6 +1,5 @@
 """A guest's whole life, the second factor, and forms that are pressed twice, on a phone."""
 
-import re
 from base64 import b32decode
 
 import pytest
@@ -82,11 +81,12 @@ def test_a_guests_whole_life(page, new_context):
     expect(page.get_by_text("Your account is saved.")).to_be_visible()
 
     elsewhere = new_context().new_page()
-    elsewhere.goto("/accounts/login/?next=/api/v1/wallet/")
+    elsewhere.goto("/ledger/")
     give_credentials(elsewhere, "राहुल")
-    with elsewhere.expect_response("**/api/v1/wallet/") as wallet:
-        button(elsewhere, "Sign in").click()
-    assert (wallet.value.json()["balance"], User.objects.count()) == (920, 1)
+    button(elsewhere, "Sign in").click()
+    expect(elsewhere.get_by_role("heading", level=1)).to_have_text("Ledger")
+    expect(elsewhere.locator("main")).to_contain_text("920")
+    assert User.objects.count() == 1
 
 
 def test_a_token_is_made_once_by_a_double_click_and_a_reload(page):
@@ -122,4 +122,4 @@ def test_adding_a_second_factor_and_signing_in_with_a_recovery_code(page):
     page.get_by_label("Code").fill(codes[0])
     double_click(page, "Sign in")
     check(page, "Your second factor")
-    expect(page.get_by_text(re.compile("9 recovery codes left"))).to_be_visible()
+    expect(page.get_by_text("9 recovery codes left")).to_be_visible()
