@@ -20,8 +20,12 @@ from wallets.locking import lock_wallet
 from wallets.rules import hash_lines
 
 
+def anyone_may_host() -> bool:
+    return bool(settings.MINES_CONTEST_HOSTS == "players")
+
+
 def why_not_a_host(user: User) -> str | None:
-    if settings.MINES_CONTEST_HOSTS == "staff" and not user.is_staff:
+    if not (anyone_may_host() or user.is_staff):
         return "On this server, only staff can host a contest."
     if user.is_guest:
         return "Guests cannot host a contest. Save your account first."

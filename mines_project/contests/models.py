@@ -4,6 +4,7 @@ from uuid import uuid4
 
 from django.db import models
 from django.db.models import F, Q
+from django.urls import reverse
 
 from mines_project.contests import rules
 from mines_project.contests.rules import Status
@@ -57,7 +58,7 @@ class Contest(models.Model):
         return HIDDEN_TITLE if self.title_hidden else self.title
 
     def get_absolute_url(self) -> str:
-        return f"/contests/{self.pk}/"
+        return reverse("contests:contest", args=[self.pk])
 
     @property
     def rules(self) -> Game:

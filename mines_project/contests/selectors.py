@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from mines_project.contests import rules, sql
 from mines_project.contests.models import CLOSED_ACCOUNT, Contest, Entrant
-from rounds.games import Status
 from rounds.models import Round
 from wallets.rules import parse_exact
 
@@ -85,10 +84,24 @@ def place_of(entrant: Entrant) -> Place:
     return Place(above + 1, parse_exact(next_up) - entrant.exact_points if next_up else None)
 
 
-def contest_rounds(entrant: Entrant) -> QuerySet[Round]:
-    """Those that used a turn, in order. The last may be open, or have ended too late."""
-    rounds = Round.objects.filter(contest=entrant.contest_id, wallet_id=entrant.wallet_id)
-    return rounds.exclude(status=Status.VOIDED).order_by("sequence")
+def entrant_numbered(contest: Contest, number: int) -> Entrant | None:
+    return contest.entrants.filter(number=number).first()
+
+
+def count_level_with(contest: Contest, standing: Standing) -> int:
+    key = rules.sort_key(parse_exact(standing.points))
+    return contest.entrants.filter(ranked=True, sort_key=key).count()
+
+
+def scored_rounds(entrant: Entrant) -> list[Round]:
+    """In order. One that was open at the end plays on as an ordinary round, and stays private."""
+    rounds = Round.objects.filter(wallet_id=entrant.wallet_id, contest=entrant.contest_id)
+    # Sorted here, or the database might walk the player's whole history in order.
+    return sorted(rounds.filter(scored=True), key=lambda round: round.sequence)
+
+
+def days_before(today: Contest) -> QuerySet[Contest]:
+    return Contest.objects.filter(day__lt=today.day).order_by("-day")
 
 
 def contests_of(wallet_id: int) -> QuerySet[Contest]:
@@ -96,4 +109,4 @@ def contests_of(wallet_id: int) -> QuerySet[Contest]:
     joined = Entrant.objects.filter(wallet_id=wallet_id, removed=False).values("contest_id")
     hosted = Contest.objects.filter(host_id=wallet_id).values("pk")
     # As one list of ids: with OR, the database would read every contest.
-    return Contest.objects.filter(Q(pk__in=joined.union(hosted)))
+    return Contest.objects.filter(pk__in=joined.union(hosted))

@@ -8,12 +8,17 @@ from mines_project.contests import rules, selectors
 from mines_project.contests.models import Contest, Entrant
 from mines_project.lib.api.fields import Document
 from mines_project.lib.text import timestamp
+from mines_project.sharing.previews import absolute_url
+
+
+def contest_url(contest: Contest, request: HttpRequest) -> str:
+    return absolute_url(request, contest.get_absolute_url())
 
 
 def contest_document(contest: Contest, request: HttpRequest, now: datetime) -> Document:
     return {
-        "id": contest.pk,
-        "url": request.build_absolute_uri(contest.get_absolute_url()),
+        "id": str(contest.pk),
+        "url": contest_url(contest, request),
         "title": str(contest),
         "game": contest.game,
         "rounds": contest.rounds,

@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from django.utils import timezone
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.generics import GenericAPIView
 from rest_framework.pagination import Cursor, CursorPagination
@@ -15,18 +15,11 @@ from mines_project.contests import daily, errors, finishing, hosting, joining, s
 from mines_project.contests.api import serializers
 from mines_project.contests.api.documents import contest_document, entry_document, schedule_document
 from mines_project.contests.models import Contest
-from mines_project.lib.api.inputs import IDEMPOTENCY_KEY_LENGTH, idempotency_key, read
+from mines_project.lib.api.inputs import IDEMPOTENCY_KEY, idempotency_key, read
 from mines_project.lib.api.pagination import NewestFirst, page_response
 from mines_project.lib.api.views import PublicView
 from rounds.games import GAMES
 from wallets.api.views import wallet_id_of
-
-_IDEMPOTENCY_KEY = OpenApiParameter(
-    "Idempotency-Key",
-    {"type": "string", "minLength": 1, "maxLength": IDEMPOTENCY_KEY_LENGTH},
-    OpenApiParameter.HEADER,
-    description="Send the same key again to get the same contest, however much later.",
-)
 
 
 class LatestContestsFirst(NewestFirst):
@@ -64,7 +57,7 @@ class ContestsView(GenericAPIView[Contest]):
     @extend_schema(
         operation_id="create_contest",
         summary="Host a contest",
-        parameters=[_IDEMPOTENCY_KEY],
+        parameters=[IDEMPOTENCY_KEY],
         request=serializers.NewContestSerializer,
         responses={201: serializers.ContestSerializer},
     )
@@ -144,6 +137,8 @@ class RemoveView(APIView):
 
 @extend_schema(tags=["contests"])
 class StandingsView(PublicView):
+    throttle_scope = "standings"
+
     @extend_schema(
         operation_id="get_standings",
         summary="The standings, best first",

@@ -1,0 +1,109 @@
+// Makes the play page a contest's: it fixes the terms, and keeps the strip of figures current.
+
+/** @import { Round } from "../rounds/types.js" */
+/** @import { Contest, Schedule, Standing } from "./live.js" */
+import { byId, embedded, setText } from "../mines/dom.js";
+import { counted, wholeText } from "../mines/numbers.js";
+import { conditions, onTableChange, setConditions } from "../rounds/play/hooks.js";
+import { Countdown, durationText, poll, TICK_MS } from "./live.js";
+import { pointsWith, wholePoints } from "./points.js";
+
+const WARNING_SECONDS = 60;
+
+/** @type {Contest} */
+const contest = embedded("contest");
+/** @type {Schedule & Standing & {ranked: boolean, gap: string | null, removed?: boolean}} */
+let entry = embedded("entry");
+let countdown = new Countdown(entry);
+/** @type {Round | null} */
+let round = null;
+let offline = false;
+
+const polling = poll(
+  `contests/${contest.id}/entry/`,
+  (answer, askedAt) => {
+    [entry, countdown, offline] = [answer, new Countdown(answer, askedAt), false];
+    if (entry.status === "finished") polling.stop();
+    draw();
+  },
+  ({ code }) => {
+    entry.removed = code === "contest_not_joined";
+    offline = !entry.removed;
+    if (entry.removed) polling.stop();
+    draw();
+  },
+);
+
+function draw() {
+  const { phase, seconds } = countdown.read();
+  const open = round?.status === "active" ? round : null;
+  const isOut = phase === "over" || Boolean(entry.removed);
+  const counting = open?.contest === contest.id && !isOut ? open : null;
+  const isDone = isOut || entry.rounds_played >= contest.rounds;
+  const warning = open ? warningFor(open, { isOut, seconds }) : "";
+
+  byId("contest-strip").dataset.shows = warning ? "warning" : isDone ? "done" : "";
+  setText("contest-warning", warning);
+  showRound();
+  showPoints(counting);
+  showRank();
+  setText("clock", durationText(seconds));
+  setText("clock-label", offline ? "offline" : phase === "upcoming" ? "to the start" : "left");
+
+  // While a round is open, the status line is needed for that round.
+  const refusal = open ? undefined : refusalIn(phase);
+  if (!conditions.fields || refusal !== conditions.refusal) {
+    const { mines, stake, id } = contest;
+    setConditions({ mines, stake, fields: { contest: id }, refusal });
+  }
+}
+
+function showRound() {
+  const next = Math.min(entry.rounds_played + 1, contest.rounds);
+  setText("contest-round", `Round ${next}`);
+  setText("contest-round-note", ` of ${contest.rounds}`);
+}
+
+/** @param {Round | null} counting */
+function showPoints(counting) {
+  setText("contest-points", `${wholeText(wholePoints(entry.points))} points`);
+  const banked =
+    counting?.gross && pointsWith(entry.points, { ...counting, gross: counting.gross });
+  setText("contest-if-banked", banked ? `${wholeText(wholePoints(banked))} if banked` : "so far");
+  byId("contest-if-banked").classList.toggle("gain", Boolean(banked));
+}
+
+function showRank() {
+  const { rank, ranked, gap, points, removed } = entry;
+  setText("contest-rank", removed ? "Removed" : `Rank ${wholeText(rank)}`);
+  const behind = gap && `${wholePoints(gap) ? wholeText(wholePoints(gap)) : "<1"} behind`;
+  const note = ranked ? behind || (points === "0" ? "all level" : "in the lead") : "if you save";
+  setText("contest-gap", removed ? "" : note);
+}
+
+/** @param {Round} open @param {{isOut: boolean, seconds: number}} clock */
+function warningFor(open, { isOut, seconds }) {
+  if (open.contest !== contest.id) return "This round is not part of the contest.";
+  if (entry.removed) return "The host has removed you. This round plays on.";
+  if (isOut) return "The contest is over. This round plays on, for no points.";
+  return seconds < WARNING_SECONDS ? "Bank before time is up, or this round scores 0." : "";
+}
+
+/** @param {string} phase */
+function refusalIn(phase) {
+  if (entry.removed) return "The host has removed you from this contest.";
+  if (phase === "upcoming") return "The contest has not started. Start will light up when it does.";
+  if (phase === "over") return "The contest is over.";
+  if (entry.rounds_played < contest.rounds) return undefined;
+  const score = `${wholeText(wholePoints(entry.points))} points`;
+  return `You scored ${score} in your ${counted(contest.rounds, "round")}.`;
+}
+
+draw();
+onTableChange((table) => {
+  const hasEnded = round?.status === "active" && table.round?.status !== "active";
+  round = table.round;
+  if (hasEnded) polling.askNow();
+  draw();
+});
+setInterval(draw, TICK_MS);

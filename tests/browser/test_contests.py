@@ -1,0 +1,132 @@
+"""Contests as a host, a projector and phones see them."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from mines_project.accounts.invitations import create_invitation
+from mines_project.contests.models import Contest, Entrant
+from tests.browser.helpers import assert_accessible, sign_in
+from tests.browser.playing import PlayPage
+from tests.support.contests import Contestant, host_contest
+from tests.support.players import PASSWORD, Player
+
+PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True}
+
+
+def at_the_board(page, nickname):
+    expect(page).to_have_url(re.compile("/play/$"))
+    player = Player(Entrant.objects.get(nickname=nickname).wallet.user)
+    return PlayPage(page, player).settled()
+
+
+def start(table):
+    table.start_button.click()
+    expect(table.bank_button).to_be_visible()
+    return table.settled()
+
+
+def test_an_evening(new_context):
+    operator = Player.create("host", is_staff=True, is_superuser=True)
+    laptop = new_context(timezone_id="Asia/Kathmandu")
+    sign_in(laptop, operator.user)
+    host = laptop.new_page()
+    host.goto("/contests/")
+    host.get_by_role("link", name="Host a contest").click()
+    host.get_by_label("Title").fill("<b>Quiz</b> night")
+    host.get_by_label("Game").select_option("classic")
+    host.get_by_label("Rounds each").fill("2")
+    host.get_by_label("Mines").select_option("3")
+    host.get_by_role("button", name="2 hours").click()
+    assert_accessible(host)
+    host.get_by_role("button", name="Create the contest").dblclick()
+    link = host.locator("#contest-link").inner_text()
+    contest = Contest.objects.get(day=None)
+    assert timedelta(minutes=115) < contest.ends_at - contest.starts_at < timedelta(minutes=122)
+    with laptop.expect_page() as opened:
+        host.get_by_role("link", name="Show on a projector").click()
+    projector = opened.value
+    names = projector.locator("#standings .standing-player")
+    expect(projector.get_by_role("img", name="QR code")).to_be_visible()
+
+    # A guest, a player with an account, and a newcomer with an invitation.
+    phones = [new_context(**PHONE).new_page() for _ in range(3)]
+    phones[0].goto(link)
+    assert_accessible(phones[0])
+    phones[0].get_by_label("Nickname").fill("<i>Ann</i>")
+    sign_in(phones[1].context, Player.create("bob").user)
+    phones[1].goto(link)
+    now = timezone.now()
+    _, code = create_invitation(
+        by=operator.user, expires_at=now + timedelta(hours=1), max_uses=1, now=now, next_path=link
+    )
+    phones[2].goto(f"/accounts/invitation/{code}/")
+    phones[2].locator("[name=username]").fill("cleo")
+    phones[2].locator("[name=password]").fill(PASSWORD)
+    phones[2].locator("[name=password]").press("Enter")
+    tables = []
+    for phone, nickname in zip(phones, ("<i>Ann</i>", "bob", "cleo"), strict=True):
+        phone.get_by_role("button", name="Join and play").tap()
+        tables.append(at_the_board(phone, nickname))
+    ann, bob, cleo = tables
+    expect(names).to_have_text(["<i>Ann</i>", "bob", "cleo"])
+
+    start(bob).pick_safe(2)
+    strip = bob.page.locator("#contest-strip")
+    expect(strip).to_contain_text(re.compile(r"Round 1 of 2\s*0 points\s*128 if banked"))
+    expect(bob.bank_button).to_be_in_viewport(ratio=1)
+    assert_accessible(bob.page)
+    bob.bank()
+    start(ann).pick_safe().bank()
+    expect(ann.page.locator("#contest-strip")).to_contain_text(re.compile(r"Rank 2\s*16 behind"))
+    expect(names).to_have_text(["bob", "<i>Ann</i>", "cleo"])
+    start(ann).pick_safe().bank()
+    expect(ann.status).to_contain_text("You scored 225 points")
+    expect(ann.start_button).to_be_disabled()
+    expect(strip).to_contain_text(re.compile(r"Round 2 of 2.*Rank 2\s*96 behind", re.DOTALL))
+    expect(projector.locator("#standings .standing-points b")).to_have_text(["225", "128", "0"])
+    assert_accessible(projector)
+    ann.page.get_by_role("link", name="See standings").tap()
+
+    start(cleo).pick_safe()
+    host.get_by_text("End it early").click()
+    host.get_by_role("button", name="End the contest now").click()
+    expect(cleo.page.locator("#contest-warning")).to_contain_text("plays on, for no points")
+    cleo.bank()
+    for page in (host, projector, ann.page):
+        expect(page.locator(".podium [data-rank='1']")).to_contain_text("<i>Ann</i>")
+        expect(page.locator(".standing-points b")).to_have_text(["225", "128", "0"])
+    assert_accessible(ann.page)
+    ann.page.context.grant_permissions(["clipboard-read"])
+    ann.page.get_by_role("button", name="Copy result").tap()
+    copied = ann.page.evaluate("navigator.clipboard.readText()")
+    assert copied == f"<b>Quiz</b> night\n🟩🟩\n225 points, rank 1 of 3\n{link}"
+    host.locator(".podium").get_by_role("link", name="bob").click()
+    host.get_by_role("link", name="Round 1").click()
+    expect(host.get_by_role("heading", level=1)).to_contain_text("1.29× from 2 gems")
+
+
+@pytest.mark.usefixtures("server")
+def test_the_board_follows_the_servers_clock_and_not_the_phones(new_context):
+    contest = host_contest(starts_at=timezone.now() + timedelta(minutes=30))
+    ann = Contestant(contest)
+    page = new_context(**PHONE).new_page()
+    page.add_init_script("Date.now = () => 4e12")
+    sign_in(page.context, ann.user)
+    page.goto(f"{contest.get_absolute_url()}play/")
+    table = PlayPage(page, ann).settled()
+    expect(table.start_button).to_be_disabled()
+    expect(page.locator("#clock")).to_have_text(re.compile(r"2\d:\d\d"))
+
+    Contest.objects.update(starts_at=timezone.now())
+    start(table).pick_safe()
+    expect(page.locator("#contest-warning")).to_be_empty()
+    Contest.objects.update(ends_at=timezone.now() + timedelta(seconds=55))
+    expect(page.locator("#contest-warning")).to_contain_text("Bank before time is up")
+    Contest.objects.update(ends_at=timezone.now())
+    table.bank()
+    expect(table.status).to_contain_text("The contest is over")
+    assert ann.entrant.points == "0"
