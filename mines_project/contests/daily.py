@@ -12,8 +12,12 @@ _GAMES = ("prefix", "classic", "minefield")
 _MINES = (3, 5, 2, 4, 6)
 
 
+def day_of(moment: datetime) -> date:
+    return moment.astimezone(settings.MINES_TIME_ZONE).date()
+
+
 def todays_contest(now: datetime) -> Contest:
-    day = now.astimezone(settings.MINES_TIME_ZONE).date()
+    day = day_of(now)
     terms = {
         "title": f"Daily contest, {day.day} {day:%B %Y}",
         "game": _GAMES[day.toordinal() % len(_GAMES)],

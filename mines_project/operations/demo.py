@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import count
@@ -12,6 +12,9 @@ from typing import NamedTuple
 from django.db import IntegrityError, transaction
 
 from mines_project.accounts.models import User
+from mines_project.contests.models import Contest
+from mines_project.contests.rules import STAKE as CONTEST_STAKE
+from mines_project.operations.demo_contests import enter_one
 from mines_project.operations.demo_players import Habits, invent_name
 from rounds import moves, seeds
 from rounds.errors import GamePaused
@@ -77,11 +80,13 @@ def plan_sittings(
     return heapq.merge(*plans, key=lambda sitting: sitting.start)
 
 
-def play_sitting(sitting: Sitting) -> None:
+def play_sitting(sitting: Sitting, contests: Sequence[Contest] = ()) -> None:
+    """It begins with the rounds of one of these contests, if the player can enter any."""
     while True:
-        game = sitting.player.habits.choose_game(games_on_offer())
+        offered = games_on_offer()
+        game = sitting.player.habits.choose_game(offered)
         try:
-            return _play_sitting(sitting, game)
+            return _play_sitting(sitting, game, [c for c in contests if c.rules in offered])
         except GamePaused:
             continue  # It was paused this instant, and the whole sitting has been rolled back.
 
@@ -104,27 +109,49 @@ def _sittings_of(player: DemoPlayer, rounds: int, now: datetime) -> Iterator[Sit
 
 
 @transaction.atomic
-def _play_sitting(sitting: Sitting, game: Game) -> None:
+def _play_sitting(sitting: Sitting, game: Game, contests: list[Contest]) -> None:
     habits, wallet = sitting.player.habits, lock_wallet(sitting.player.user.pk)
     # A browser replaces the server's client seed before the first round.
     if wallet.sequence == 1 or habits.wants_new_seed():
         client_seed = f"{habits.random.getrandbits(64):016x}"
         seeds.rotate(wallet_id=wallet.pk, client_seed=client_seed, now=sitting.start)
-    # No round has more moves than cells, with its start and its ending.
-    time_per_move = sitting.time_per_round / (game.cells + 2)
+    end = sitting.start + sitting.time_per_round * sitting.rounds
+    contest = enter_one(contests, sitting.player.user, start=sitting.start, end=end)
     for number in range(sitting.rounds):
         start = sitting.start + sitting.time_per_round * number
         if wallet.can_refill:
             wallet = ledger.refill(wallet_id=wallet.pk, now=start)
-        wallet = _play_round(habits, wallet, game, start=start, time_per_move=time_per_move)
+        if contest and number < contest.rounds:
+            play = _start_in_contest(habits, wallet, contest, start)
+        else:
+            play = _start(habits, wallet, game, start)
+        wallet = _play_out(habits, play, start=start, time_per_round=sitting.time_per_round)
 
 
-def _play_round(
-    habits: Habits, wallet: Wallet, game: Game, *, start: datetime, time_per_move: timedelta
-) -> Wallet:
+def _start(habits: Habits, wallet: Wallet, game: Game, now: datetime) -> moves.Play:
     mines, stake = habits.choose_mines(game), habits.choose_stake(wallet.balance, game)
-    play = moves.start_round(wallet_id=wallet.pk, game=game, mines=mines, stake=stake, now=start)
-    round_id, target, now = play.round.id, habits.choose_target(), start
+    return moves.start_round(wallet_id=wallet.pk, game=game, mines=mines, stake=stake, now=now)
+
+
+def _start_in_contest(
+    habits: Habits, wallet: Wallet, contest: Contest, now: datetime
+) -> moves.Play:
+    return moves.start_round(
+        wallet_id=wallet.pk,
+        game=contest.rules,
+        mines=contest.mines or habits.choose_mines(contest.rules),
+        stake=CONTEST_STAKE,
+        contest=contest.pk,
+        now=now,
+    )
+
+
+def _play_out(
+    habits: Habits, play: moves.Play, *, start: datetime, time_per_round: timedelta
+) -> Wallet:
+    # No round has more moves than cells, with its start and its ending.
+    time_per_move = time_per_round / (play.round.rules.cells + 2)
+    wallet, round_id, target, now = play.wallet, play.round.id, habits.choose_target(), start
     while play.round.is_open:
         now += time_per_move
         if play.position.quote and play.position.quote.multiplier >= target:

@@ -6,16 +6,19 @@ from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
 from mines_project.audit.totals import refresh_daily_totals
+from mines_project.contests import finishing
+from mines_project.contests.models import Contest
 from mines_project.lib.progress import progress_bar
 from mines_project.operations import demo
+from mines_project.operations.demo_contests import add_contests
 from mines_project.operations.preparation import prepare_database
 from rounds.errors import GamePaused
 
 
 class Command(BaseCommand):
     help = (
-        "Adds simulated players, who play by the real rules as if over the past 30 days. "
-        "Their history is permanent, like anyone's."
+        "Adds simulated players, who play by the real rules as if over the past 30 days, "
+        "some of them in contests. Their history is permanent, like anyone's."
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -34,22 +37,27 @@ class Command(BaseCommand):
             raise CommandError(f"--rounds must be from 0 to 100,000,000, not {rounds:,}.")
         prepare_database()
         try:
-            _fill(players=players, rounds=rounds, random=Random(seed))
+            contests = _fill(players=players, rounds=rounds, random=Random(seed))
         except GamePaused as refusal:
             raise CommandError(refusal) from None
         self.stdout.write(f"Simulated players added: {players:,}. Rounds played: {rounds:,}.")
+        for contest in contests:
+            if contest.day is None:
+                self.stdout.write(f"{contest} is at {contest.get_absolute_url()}")
 
 
-def _fill(*, players: int, rounds: int, random: Random) -> None:
-    demo.games_on_offer()
+def _fill(*, players: int, rounds: int, random: Random) -> list[Contest]:
+    games = demo.games_on_offer()
     now = timezone.now()
     with progress_bar() as progress:
         cast = [
             demo.add_player(random=random, now=now, is_founder=number == 0)
             for number in progress.track(range(players), description="Adding players")
         ]
+        contests = add_contests(cast[0].user, games, now) if rounds else []
         playing = progress.add_task("Playing rounds", total=rounds)
         for sitting in demo.plan_sittings(cast, rounds=rounds, random=random, now=now):
-            demo.play_sitting(sitting)
+            demo.play_sitting(sitting, contests)
             progress.advance(playing, sitting.rounds)
     refresh_daily_totals(every_day=True)
+    return [finishing.up_to_date(contest, now) for contest in contests]
