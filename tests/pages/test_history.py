@@ -130,6 +130,7 @@ def test_a_replay_offers_a_rotation_and_then_the_verifier(client, ada):
     link = client.get(f"/history/{round.id}/").text.partition('href="/verify/?')[2]
     assert dict(parse_qsl(unescape(link.partition('"')[0]))) == {
         "game": "classic",
+        "rules_version": "1",
         "mines": "3",
         "server_seed": round.seed_pair.server_seed,
         "server_seed_hash": round.seed_pair.server_seed_hash,
@@ -176,12 +177,12 @@ def test_each_page_makes_a_fixed_number_of_queries(client, ada, rounds, django_a
     session_and_user = 2
     for path, queries in {
         "/history/": 2,
-        f"/history/{round.id}/": 3,
+        f"/history/{round.id}/": 4,
         "/ledger/": 2,
         "/statistics/": 4,
         "/leaderboard/": 2,
         "/odds/": 0,
-        "/accounts/": 1,
+        "/accounts/": 2,
     }.items():
         with django_assert_num_queries(session_and_user + queries, info=path):
             assert client.get(path).status_code == 200

@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 import pytest
 from django.contrib.staticfiles import finders
 from django.template import engines
+from django.templatetags.static import static
 from django.urls import Resolver404, resolve
 
 from mines_project.sharing.links import share_round
@@ -50,8 +51,7 @@ def crawl(client, *starts):
             continue
         seen.add(address)
         if parts.path.startswith("/static/"):
-            name = parts.path.removeprefix("/static/")
-            if not (finders.find(name) or finders.find(name.partition("/")[2])):
+            if not finders.find(parts.path.removeprefix(static("")).removeprefix("/static/")):
                 broken.append(f"{address} on {source}: no such file")
             continue
         kind = (route_of(parts.path), *sorted(parse_qs(parts.query)), parts.fragment)

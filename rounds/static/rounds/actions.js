@@ -47,7 +47,7 @@ export class Actions {
   /** Leaves a notice that is up already, which says more. */
   sayWaiting() {
     if (this.area.hasChildNodes()) return;
-    this.#waiting = this.say("info", "Waiting for the server to answer your last move…");
+    this.#waiting = this.say("info", "Waiting for the server…");
   }
 
   /** Repeats the request until it is answered. @param {string} route @param {Call} call */

@@ -5,7 +5,7 @@
 /** @import { Table } from "./table.js" */
 /** @import { Terms } from "./terms.js" */
 import { byId, element, setText } from "../../mines/dom.js";
-import { counted, isPositive, netOf, netText } from "../../mines/numbers.js";
+import { counted, isPositive, netOf, netText, wholeText } from "../../mines/numbers.js";
 import { Board } from "../board.js";
 import { describeEnded, describeOffer, describeOpen } from "./commentary.js";
 import { safePicks, showFigures, showLadder, showSupport } from "./gauges.js";
@@ -76,10 +76,9 @@ export class Screen {
     const net = open?.gross ? netOf(open.gross, stake) : null;
     const mayStart = !(elsewhere || conditions.refusal || this.startPaused);
     const ready = open ? open.can_bank : mayStart && stake <= wallet.balance;
-    const bank = credit === null ? "Bank" : `Bank ${counted(credit, "coin")}`;
     const worth = net === null ? "after a safe pick" : `net ${netText(net)}`;
     const detail = open ? worth : `${stake} coins, ${counted(mines, "mine")}`;
-    setText("main-label", open ? bank : "Start round");
+    setText("main-label", open ? bankLabel(credit) : "Start round");
     setText("main-detail", UNDER_WAY[pending?.move ?? ""] ?? detail);
     button.setAttribute("aria-disabled", String(!ready));
     button.setAttribute("aria-keyshortcuts", open ? "B" : "S");
@@ -93,6 +92,12 @@ export class Screen {
     document.getElementById("verify-link")?.setAttribute("href", `/fairness/?round=${round.id}`);
     byId("replay-link").setAttribute("href", `/history/${round.id}/`);
   }
+}
+
+/** A long number leaves no room for its unit. @param {number | null} credit */
+function bankLabel(credit) {
+  if (credit === null) return "Bank";
+  return `Bank ${credit < 100_000 ? counted(credit, "coin") : wholeText(credit)}`;
 }
 
 /** @param {Table} table @param {Game[]} games */
