@@ -16,7 +16,6 @@ from mines_project.backoffice.columns import (
     name_of,
     page_url,
     round_link,
-    short,
 )
 from mines_project.backoffice.filters import Filters, FindingFilters, Period
 from mines_project.backoffice.search import Subject
@@ -42,8 +41,6 @@ def _place(finding: Any) -> str:
         places.append(format_html("Round {}", round_link(finding.round)))
     if finding.act is not None:
         places.append(link(page_url("stafflog_staffact", finding.act), f"Act {finding.act:,}"))
-    if finding.contest:
-        places.append(format_html("Contest {}", short(finding.contest)))
     return format_html_join(", ", "{}", ([place] for place in places))
 
 
@@ -63,7 +60,7 @@ class FindingsPage(RecordsPage[Finding]):
     facts = (_AUDIT, PLAYER, Column("What", lambda finding: finding.what), *_DETAILS)
     exported = (
         *("run_id", "player", "round", "sequence", "pair", "what", "expected", "found"),
-        *("act", "contest"),
+        "act",
     )
     dated_by = "run__requested_at"
     player_field = "wallet_id"

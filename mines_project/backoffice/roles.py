@@ -15,6 +15,7 @@ _AUDITORS_SEE = {
     "accounts": ["invitation", "user"],
     "audit": ["alert", "auditrun", "finding"],
     "backoffice": ["auditortoken"],
+    "contests": ["contest"],
     "rounds": ["round", "seedpair", "supporttable", "pausedgame"],
     "stafflog": ["staffact"],
     "wallets": ["wallet", "ledgerentry"],

@@ -4,6 +4,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern
+from django.utils.html import format_html
 
 from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
@@ -13,10 +14,13 @@ from mines_project.backoffice.columns import (
     badge,
     code,
     facts_of,
+    link,
     name_of,
     net,
     number,
+    page_url,
     round_link,
+    short,
     uuid_of,
 )
 from mines_project.backoffice.damage import despite_damage
@@ -61,6 +65,13 @@ def _net(round: Round) -> str | None:
     return None if (coins := net_of(round)) is None else net(coins)
 
 
+def _contest(round: Round) -> str | None:
+    if round.contest is None:
+        return None
+    contest = link(page_url("contests_contest", round.contest), short(round.contest))
+    return contest if round.is_open or round.scored else format_html("{}, not scored", contest)
+
+
 _ROUND = Column("Round", lambda round: round_link(round.id))
 _STARTED = Column("Started", lambda round: round.started_at)
 _GAME = Column("Game", lambda round: round.get_game_display())
@@ -86,6 +97,7 @@ class RoundsPage(RecordsPage[Round]):
         _NET,
         _STARTED,
         Column("Ended", lambda round: round.ended_at),
+        Column("Contest", _contest),
         Column("Id", lambda round: code(round.id)),
     )
     exported = (
@@ -97,6 +109,8 @@ class RoundsPage(RecordsPage[Round]):
         "net": net_of,
         "expected_return": expected_return_of,
         "wallet": lambda round: round.wallet_uuid,
+        "contest": lambda round: round.contest,
+        "scored": lambda round: round.scored,
     }
     player_field = "wallet_id"
     choices = (

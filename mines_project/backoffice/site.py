@@ -17,6 +17,7 @@ from mines_project.audit.models import Alert, AuditRun, Finding
 from mines_project.backoffice.alerts import AlertsPage
 from mines_project.backoffice.audits import AuditRunsPage
 from mines_project.backoffice.base import SitePage
+from mines_project.backoffice.contests import ContestsPage
 from mines_project.backoffice.dashboard import DEFAULT_PERIOD, PERIODS, dashboard
 from mines_project.backoffice.findings import FindingsPage
 from mines_project.backoffice.games import GamesPage
@@ -30,6 +31,7 @@ from mines_project.backoffice.supports import SupportTablesPage
 from mines_project.backoffice.tokens import TokensPage
 from mines_project.backoffice.users import UsersPage
 from mines_project.backoffice.wallets import EntriesPage, WalletsPage
+from mines_project.contests.models import Contest
 from mines_project.lib.rates import throttle_scope
 from mines_project.stafflog.models import StaffAct
 from rounds.models import PausedGame, Round, SeedPair, SupportTable
@@ -41,6 +43,7 @@ PAGES: dict[type[SitePage[Any]], type[Model]] = {
     EntriesPage: LedgerEntry,
     ReportsPage: AuditRun,
     RoundsPage: Round,
+    ContestsPage: Contest,
     SeedPairsPage: SeedPair,
     SupportTablesPage: SupportTable,
     AuditRunsPage: AuditRun,

@@ -66,7 +66,6 @@ class AuditFindingSerializer(Row):
     sequence = serializers.IntegerField(allow_null=True, help_text="Of the player's entry.")
     pair = serializers.IntegerField(allow_null=True, help_text="The number of their seed pair.")
     act = serializers.IntegerField(allow_null=True, help_text="Its number in the staff log.")
-    contest = serializers.UUIDField(allow_null=True)
     what = serializers.CharField()
     expected = serializers.CharField()
     found = serializers.CharField()
@@ -104,6 +103,7 @@ class AuditRoundSerializer(Row):
     board = _cells("mine_cells", "The mines, once the round has ended.", allow_null=True)
     gross = exact_field("The return, once the round has ended.", allow_null=True)
     credit = serializers.IntegerField(allow_null=True)
+    contest = serializers.UUIDField(allow_null=True)
 
 
 class StaffActSerializer(Row):
