@@ -1,15 +1,19 @@
 """What a sound statement leaves unproved, for the player to weigh."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 
-from mines_project.lib.text import counted
+from mines_project.lib.text import counted, shown, timestamp
 from mines_project.statements.pair_checks import BY_SERVER, RESEED
 from mines_project.statements.records import PairRecord, RoundRecord
 from mines_project.statements.round_checks import VOIDED
+from wallets.replay import Entry
 
 # A bot may rotate after every round, and memory must not grow with its history.
 REMEMBERED_CLIENT_SEEDS = 10_000
 _PAIRS_NAMED = 8
+_CLOCKS_MAY_DIFFER = timedelta(minutes=5)
 
 
 @dataclass
@@ -31,7 +35,12 @@ class SomePairs:
 
 
 class Caveats:
-    def __init__(self) -> None:
+    def __init__(self, issued_at: str = "") -> None:
+        present = datetime.now(UTC)
+        with suppress(ValueError, TypeError, OverflowError):
+            present = min(present, datetime.fromisoformat(issued_at).astimezone(UTC))
+        self._present = timestamp(present + _CLOCKS_MAY_DIFFER)
+        self.future_entries, self._furthest_time = 0, ""
         self.revealed, self.unrevealed, self.lost = SomePairs(), SomePairs(), SomePairs()
         self.reseeds, self.server_chosen, self.repeated = SomePairs(), SomePairs(), SomePairs()
         self.voided_rounds = 0
@@ -56,6 +65,11 @@ class Caveats:
         self.voided_rounds += round.status == VOIDED
         for group in self._current:
             group.rounds += 1
+
+    def take_entry(self, entry: Entry) -> None:
+        if entry.created_at > self._present:
+            self.future_entries += 1
+            self._furthest_time = entry.created_at
 
     def sentences(self) -> list[str]:
         said = []
@@ -86,6 +100,12 @@ class Caveats:
                 f"A client seed repeats an earlier one in {self.repeated} "
                 f"({counted(self.repeated.rounds, 'round')}). "
                 "A server that can guess your client seed can choose your boards."
+            )
+        if self.future_entries:
+            said.append(
+                f"{counted(self.future_entries, 'ledger entry is', 'ledger entries are')} dated "
+                f"in the future, up to {shown(self._furthest_time)}. A wrong clock does this, on "
+                "the server or on this device. No board or coin depends on a date."
             )
         return said
 

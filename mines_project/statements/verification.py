@@ -12,7 +12,7 @@ from mines_project.statements.reading import SignedFile, Unreadable, open_signed
 from mines_project.statements.records import Fault, PairRecord, Record, RoundRecord
 from mines_project.statements.signing import StatementHeader
 from rounds.games import find_game
-from wallets.replay import LedgerReplay, WalletState
+from wallets.replay import Entry, LedgerReplay, WalletState
 
 # Past this many, only the signature is still checked.
 MOST_FAULTS = 20
@@ -22,7 +22,12 @@ class Verification:
     def __init__(self, file: SignedFile[StatementHeader]) -> None:
         self.file = file
         self.faults: list[tuple[int, Fault]] = []
-        self.caveats = Caveats()
+        self.own_fault: Fault | None = None
+        """The first that needs nothing but this file to show it."""
+        self.caveats = Caveats(file.header.issued_at)
+        self.key: str | None = None
+        self.heads = NotedHeads([])
+        self.earlier_statement: EarlierStatement | None = None
         self.wallet: WalletState | None = None
         self.earlier: StatementHeader | None = None
         self.stopped_early = False
@@ -37,42 +42,49 @@ class Verification:
         self, *, key: str | None, heads: Sequence[Head], earlier: EarlierStatement | None
     ) -> None:
         header = self.file.header
+        self.key, self.heads, self.earlier_statement = key, NotedHeads(heads), earlier
+        self.earlier = earlier.file.header if earlier else None
         if key is not None:
             self._add(differing(("signing key", key, header.public_key)))
-        if earlier:
-            self.earlier = earlier.file.header
-            self._add(
-                differing(("wallet of the earlier statement", self.earlier.wallet, header.wallet))
-            )
-        kept: list[EarlierStatement | NotedHeads] = [NotedHeads(heads)] if heads else []
-        self._check_records([earlier, *kept] if earlier else kept)
+        wallet = (self.earlier or header).wallet
+        self._add(differing(("wallet of the earlier statement", wallet, header.wallet)))
+        kept: list[EarlierStatement | NotedHeads] = [self.heads] if heads else []
+        self._check_records([earlier, *kept] if earlier and wallet == header.wallet else kept)
         if earlier:
             self._add(earlier.finish())
         if not self.file.is_genuine:
             self._add([Mismatch("signature", f"one by key {header.key_id}", "an invalid one")])
 
     def _check_records(self, kept: Sequence[EarlierStatement | NotedHeads]) -> None:
-        checker = Checker(Bookmark(LedgerReplay(self.file.header.wallet)), self._report_if_known)
+        checker = Checker(Bookmark(LedgerReplay(self.file.header.wallet)), self._report_own)
         for record in self.file:
-            if len(self.faults) >= MOST_FAULTS:
-                self.stopped_early = True
-                continue
-            if self.wallet is not None:
-                self._add([Mismatch("line after the wallet", "the signature", "another")], record)
-                continue
-            if type(record) is RoundRecord:
-                self._look_up_rules(record)
-            checker.take(record)
+            self.stopped_early = len(self.faults) >= MOST_FAULTS
+            if not self.stopped_early:
+                self._take(record, checker)
+            # These go on past many faults, so that a rollback is counted whole.
             for evidence in kept:
-                self._add(evidence.compare(record), record)
-            if type(record) is RoundRecord:
-                self.caveats.take_round(record)
-            elif type(record) is PairRecord:
-                self.caveats.take_pair(record)
-            elif type(record) is WalletState:
-                self.wallet = record
+                found = evidence.compare(record)
+                if not self.stopped_early:
+                    self._add(found, record)
         if self.wallet is None and not self.stopped_early:
-            self._add([Mismatch("line before the signature", "the wallet", "another")])
+            self._report_own(Fault("line before the signature", "the wallet", "another"))
+
+    def _take(self, record: Record, checker: Checker) -> None:
+        if self.wallet is not None:
+            extra = Mismatch("line after the wallet", "the signature", "another")
+            self.own_fault = self.own_fault or Fault.of(record, extra)
+            self._add([extra], record)
+            return
+        if type(record) is Entry:
+            self.caveats.take_entry(record)
+        elif type(record) is RoundRecord:
+            self._look_up_rules(record)
+            self.caveats.take_round(record)
+        elif type(record) is PairRecord:
+            self.caveats.take_pair(record)
+        elif type(record) is WalletState:
+            self.wallet = record
+        checker.take(record)
 
     def _look_up_rules(self, round: RoundRecord) -> None:
         try:
@@ -84,9 +96,10 @@ class Verification:
                 "be checked: a newer verifier is needed. Upgrade Mines and try again."
             )
 
-    def _report_if_known(self, fault: Fault) -> None:
+    def _report_own(self, fault: Fault) -> None:
         """Unknown rules are no fault, but neither do they excuse a fault in another round."""
         if fault.round is None or fault.round != self._unknown_round:
+            self.own_fault = self.own_fault or fault
             self._report(fault)
 
     def _add(self, mismatches: Iterable[Mismatch], record: Record | None = None) -> None:

@@ -3,11 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from mines_project.lib import triggers
 from rounds.models import Round, SeedPair
 from rounds.selectors import active_pair
 from tests.browser.helpers import PHONE, assert_accessible, script_held_back
 from tests.browser.playing import BLOCK_STORAGE
 from tests.support.tampering import behind_the_back
+from wallets.models import Wallet
 
 HOSTILE = '</script><img src=x onerror="alert(1)">=1+1'
 FORGED = "f" * 64
@@ -31,6 +33,22 @@ def alarms_after_review(page):
           return witness.memory.alarms;
         }"""
     )
+
+
+def restore_the_first_backup(player, *, pairs_kept):
+    """It holds the grant and no round. Restoring it reseeds, as `mines restore` does."""
+    grant = player.wallet.entries.get(sequence=1)
+    behind_the_back("DELETE FROM rounds_round")
+    behind_the_back("DELETE FROM wallets_ledgerentry WHERE sequence > 1")
+    with triggers.lifted():
+        Wallet.objects.update(
+            balance=1000, in_play=0, sequence=1, hash=grant.hash, updated_at=grant.created_at
+        )
+        if pairs_kept == 1:
+            sealed = {"sealed_seed": b"lost", "sealed_next_seed": b"lost"}
+            SeedPair.objects.filter(number__gt=1).delete()
+            SeedPair.objects.update(server_seed=None, retired_at=None, **sealed)
+    player.reseed()
 
 
 def rewrite_reply(page, pattern, edit):
@@ -61,8 +79,9 @@ def test_the_first_round_is_dealt_from_the_browsers_own_client_seed(table, scrip
 
 
 def test_a_finished_round_leads_through_a_rotation_to_the_filled_in_verifier(table):
-    page = table.open("prefix").start().pick_mine().page
-    page.get_by_role("link", name="Verify this board").click()
+    page = table.page
+    page.goto(f"/history/{table.player.lose('prefix').id}/")
+    page.get_by_role("link", name="Rotate seeds to verify").click()
     page.get_by_role("button", name="Rotate seeds").click()
     expect(page.locator("#verdict p")).to_have_text(
         [
@@ -98,11 +117,13 @@ def test_a_hostile_name_and_client_seed_stay_text(table, guard):
     table.open("classic")
     expect(table.figure("client-seed")).to_have_text(HOSTILE)
     expect(page.locator(".menu-account bdi")).to_have_text(table.player.user.username)
+    table.player.lose("minefield", mines=5)
     table.player.rotate()
-    visit(table)
+    visit(table).get_by_role("link", name="1 round of pair 2").click()
     expect(page.get_by_text(HOSTILE, exact=True)).to_be_visible()
     expect(page.locator("img, b")).to_have_count(0)
-    page.get_by_role("link", name="Open pair 2 in the verifier").click()
+    page.get_by_role("link", name="Verify nonce 0").click()
+    expect(page.locator("#verdict")).to_contain_text("give the board that you were shown")
     expect(page.locator("#blocks td").first).to_have_text(f"{HOSTILE}:0:0")
     expect(page.locator("img, b")).to_have_count(0)
 
@@ -123,11 +144,37 @@ def test_play_and_rotations_elsewhere_raise_no_alarm(table, guard):
     assert alarms_after_review(visit(table)) == []
 
 
-def test_a_reseed_is_explained_once(table):
-    visit(table)
+def test_enter_twice_rotates_once(table):
+    page = table.open("classic").page
+    page.get_by_text("Fairness: your seeds").click()
+    field = page.get_by_label("New client seed")
+    field.fill("my own")
+    for _ in range(2):
+        field.press("Enter")
+        expect(table.settled().notices).to_contain_text("A new pair is active.")
+    assert active_pair(table.player.id).client_seed == "my own"
+    table.player.lose()
+    with page.expect_response("**/seeds/rotate/"):
+        field.press("Enter")
+    assert active_pair(table.player.id).number == 3
+
+
+def test_a_reseed_under_an_open_page_deals_nothing_on_the_server_s_client_seed(table, guard):
+    table.open("classic").start().pick_mine()
     table.player.reseed()
-    page = visit(table)
+    guard.allow("status of 409")
+    table.start()
+    assert {round.seed_pair.client_seed_source for round in Round.objects.all()} == {"player"}
     expect(table.figure("reseed")).to_be_visible()
+    expect(table.figure("alarm")).to_be_hidden()
+
+
+def test_a_reseed_is_explained_once_and_at_once_however_often_a_bot_rotates(table):
+    visit(table)
+    for change in [*[table.player.rotate] * 6, table.player.reseed, *[table.player.rotate] * 6]:
+        change()
+    page = visit(table, "/play/classic/")
+    expect(table.figure("reseed")).to_be_in_viewport()
     page.get_by_role("button", name="Understood").click()
     assert alarms_after_review(visit(table)) == []
     expect(table.figure("reseed")).to_be_hidden()
@@ -150,14 +197,49 @@ def test_a_rewritten_entry_raises_a_lasting_alarm_although_the_ledger_has_grown(
 
 
 def test_a_rolled_back_ledger_raises_an_alarm(table):
-    grant = table.player.wallet.entries.get()
     table.open("classic").start().pick_mine()
-    behind_the_back("DELETE FROM rounds_round")
-    behind_the_back("DELETE FROM wallets_ledgerentry WHERE sequence > 1")
-    behind_the_back("UPDATE wallets_wallet SET balance = 1000, sequence = 1, hash = %s", grant.hash)
+    restore_the_first_backup(table.player, pairs_kept=2)
     visit(table)
+    expect(table.figure("alarm-summary")).to_have_text(
+        "1 round that you played is gone, and your balance went from 900 to 1,000. "
+        "A restored backup does this."
+    )
     expect(table.figure("alarm")).to_contain_text("is gone. The ledger now ends at entry 1.")
     expect(table.figure("alarm")).to_contain_text("dealt 1 of your rounds, and now admits to 0")
+
+
+def test_a_restore_mid_round_puts_the_warning_in_view_and_fails_the_check(table, guard):
+    page = table.page
+    page.set_viewport_size(PHONE)
+    table.open("classic").start().pick_mine().start().pick_mine().start()
+    restore_the_first_backup(table.player, pairs_kept=1)
+    guard.allow("status of 404")
+    table.cell(24).click()
+    expect(table.settled().figure("alarm-summary")).to_be_in_viewport()
+    loss = "3 rounds that you played are gone, and your balance went from 700 to 1,000."
+    expect(table.figure("alarm-summary")).to_contain_text(loss)
+
+    visit(table).get_by_role("button", name="Check my history").click()
+    expect(page.locator("[data-verdict=unsound]")).to_contain_text(loss)
+    page.get_by_role("button", name="Accept it as it is now").click()
+    expect(page.locator("[data-verdict=sound]")).to_contain_text("The operator reseeded")
+    expect(table.figure("alarm")).to_be_hidden()
+
+
+def test_what_the_release_remembered_is_read_also_after_a_change_of_name(table):
+    player, page = table.player, table.page
+    page.goto("/verify/")
+    released = {"wallet": str(player.wallet.uuid), "heads": {"9": FORGED}, "alarms": []}
+    key = f"mines.witness.{player.user.username}"
+    memory = released | {"pairs": {}, "reseeds": {}}
+    page.evaluate("([key, memory]) => localStorage[key] = JSON.stringify(memory)", [key, memory])
+    for name in (player.user.username, "renamed"):
+        player.user.username = name
+        player.user.save()
+        visit(table)
+        expect(table.figure("alarm-summary")).to_have_text(
+            "Part of your history is gone or has changed. A restored backup does this."
+        )
 
 
 @pytest.mark.parametrize(

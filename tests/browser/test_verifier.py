@@ -12,6 +12,8 @@ from rounds.games.catalogue import DESCRIPTIONS
 from rounds.games.seeds import commitment
 from tests.browser.helpers import LAN_HOST, PHONE, assert_accessible, script_held_back
 from tests.games.recipe import CopiedSite
+from tests.statements.running import saved
+from tests.support.players import Bot
 from tests.support.site import ROOT
 
 VECTORS = json.loads((ROOT / "tests/games/vectors/draws.json").read_text())
@@ -21,15 +23,13 @@ MATCHES = ["matches its commitment", "give the board that you were shown"]
 
 DEAL_ALL = """
 async (cases) => {
-  const { deal } = await import("/static/rounds/verify/draws.js");
+  const { deal, findRules } = await import("/static/rounds/verify/rules.js");
   const { sha256 } = await import("/static/mines/hex.js");
-  const games = JSON.parse(document.getElementById("games").textContent);
   const dealt = await Promise.all(JSON.parse(cases).map(async (each) => {
     const { server_seed: serverSeed, client_seed: clientSeed, nonce } = each;
     const inputs = { serverSeed, clientSeed, nonce: BigInt(nonce) };
-    const version = each.rules_version ?? 1;
-    const game = games.find((game) => game.id === each.game && game.rules_version === version);
-    return [(await deal(game, each.mines, inputs)).mines, await sha256(serverSeed)];
+    const rules = findRules(each.game, each.rules_version ?? 1);
+    return [(await deal(rules, each.mines, inputs)).mines, await sha256(serverSeed)];
   }));
   return JSON.stringify(dealt);
 }
@@ -76,8 +76,9 @@ def test_the_prefix_draw_skips_a_word_that_would_favour_the_first_boards(page):
     page.goto("/verify/")
     working = page.evaluate(
         """async (words) => {
-          const { DRAWS } = await import("/static/rounds/verify/draws.js");
-          return DRAWS["prefix/1"]({ next: async () => words.shift() }, 3, 16);
+          const { findRules, supportOf } = await import("/static/rounds/verify/rules.js");
+          const rules = findRules("prefix", 1);
+          return rules.draw({ next: async () => words.shift() }, supportOf(rules, 3));
         }""",
         words,
     )
@@ -151,6 +152,19 @@ def test_rules_that_it_does_not_know_are_no_accusation(page):
         expect(page.locator("#result")).to_be_hidden()
 
 
+def test_a_link_with_seeds_alone_shows_no_board(page):
+    page.add_init_script(
+        """window.keysMade = 0;
+        const importKey = crypto.subtle.importKey.bind(crypto.subtle);
+        crypto.subtle.importKey = (...all) => (keysMade++, importKey(...all));"""
+    )
+    page.goto(f"/verify/?{urlencode({'server_seed': SEED, 'client_seed': 'mine'})}")
+    expect(page.locator("#server_seed")).to_have_value(SEED)
+    assert page.evaluate("window.keysMade") == 0
+    expect(verify(page).last).to_contain_text("These seeds put the mines on")
+    assert page.evaluate("window.keysMade") == 1
+
+
 def test_it_chooses_the_draw_by_game_and_version(page, tmp_path):
     rng, take_tiles = random.Random(5), GAMES["minefield"].draw
     first = seeded_case(GAMES["classic"], rng)
@@ -166,3 +180,14 @@ def test_it_chooses_the_draw_by_game_and_version(page, tmp_path):
                 expect(page.locator("#dealt [data-state]:visible")).to_have_count(cells)
             expect(verify(page, rules_version="1").last).to_contain_text("but you were shown")
             expect(verify(page, rules_version="")).to_contain_text(MATCHES)
+
+        bot = Bot(server.url)
+        for _ in range(5):
+            bot.play(game="pocket", mines=2, stake=2)
+            bot.play(game="classic", mines=2, stake=25)
+        bot.post("seeds/rotate/")
+        statement = saved(tmp_path, bot.get("statement/").content)
+        for origin, verdict in [(server.url, "All 10 rounds and every"), ("", "a newer checker")]:
+            page.goto(f"{origin}/verify/offline/")
+            page.get_by_label("Statement").set_input_files(statement)
+            expect(page.locator("[data-verdict]")).to_contain_text(verdict)

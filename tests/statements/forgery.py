@@ -45,7 +45,7 @@ def forge(lines, *, pay=honestly):
             line["details_hash"] = stranger.details_hash(line, round, pair)
             line["hash"] = previous = stranger.entry_hash(header["wallet"], line, previous)
             wallet["updated_at"] = line["created_at"]
-    in_play = round["stake"] if round["status"] == "active" else 0
+    in_play = round["stake"] if round and round["status"] == "active" else 0
     wallet |= {"sequence": sequence, "hash": previous, "balance": balance, "in_play": in_play}
     wallet["carry"] = str(carry)
     return sign(lines)

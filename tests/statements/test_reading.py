@@ -1,8 +1,5 @@
 """Statements as people save them, and files that are no statement at all."""
 
-import gzip
-import json
-
 import pytest
 from hypothesis import given, settings
 
@@ -10,52 +7,8 @@ from mines_project.statements.reading import Unreadable
 from mines_project.statements.verification import verify
 from tests.statements.fuzzing import damaged
 from tests.statements.running import mines, saved
-from tests.statements.story import CHECKPOINT, EARLIER, STATEMENT, lines_of
-
-CONTENT = STATEMENT.read_bytes()
-TEXT = CONTENT.decode()
-
-
-def respelled(**options):
-    reordered = [dict(reversed(line.items())) for line in lines_of(CONTENT)]
-    return "\n".join(json.dumps(line, **options) for line in reordered).encode()
-
-
-SAME = {
-    "CRLF": CONTENT.replace(b"\n", b"\r\n"),
-    "CR": CONTENT.replace(b"\n", b"\r"),
-    "byte-order mark": TEXT.encode("utf-8-sig"),
-    "UTF-16": TEXT.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16, big-endian and unmarked": TEXT.encode("utf-16-be"),
-    "UTF-32": TEXT.encode("utf-32"),
-    "blank lines": b"\n \n" + CONTENT.replace(b"\n", b"\n\t\n\n"),
-    "no last line feed": CONTENT.rstrip(),
-    "reordered keys, spaces and escapes": respelled(),
-}
-
-NOT_READABLE = {
-    "is empty": b"\n",
-    "cut short: it ends at line 9": b"".join(CONTENT.splitlines(keepends=True)[:9]),
-    "cut short in the middle of line": CONTENT[:-30],
-    "is cut short or is not a Mines statement": CONTENT[:50],
-    "It begins '<!doctype html>": b"<!doctype html><title>502 Bad Gateway</title>",
-    "error reply from the server (401: Send a token.)": b'{"status":401,"detail":"Send a token."}',
-    "It begins 'HTTP/1.1 200": b"HTTP/1.1 200 OK\r\n\r\n" + CONTENT,
-    "is not a Mines statement: it is not UTF-8": gzip.compress(CONTENT),
-    "format version 2, and this reads 1. It needs a newer": CONTENT.replace(
-        b'"version":1', b'"version":2,"more":[]', 1
-    ),
-    "line 2 is far too long": CONTENT.replace(b"grant", b"x" * 5_000_000),
-    "has type checkpoint": CHECKPOINT.read_bytes(),
-    "line 1 is not a whole JSON object": respelled(indent=2),
-    "repeats the key amount on line 2": CONTENT.replace(b'{"amount"', b'{"amount":5,"amount"', 1),
-    "repeats the key version on line 1": CONTENT.replace(b"{", b'{"version":1,', 1),
-    "line 2: Expected `int`, got `float`": CONTENT.replace(b":1000,", b":1000.0,", 1),
-    "unknown field `bonus`": CONTENT.replace(b'{"amount"', b'{"bonus":1,"amount"', 1),
-    "nested too deeply": CONTENT.replace(b'{"amount":', b'{"amount":' + b"[" * 3500, 1),
-    "not UTF-8 or UTF-16 text": TEXT.encode("cp1252", "replace"),
-    "goes on after its signature": CONTENT + CONTENT,
-}
+from tests.statements.saved_files import NOT_READABLE, SAME
+from tests.statements.story import EARLIER, STATEMENT
 
 
 @pytest.mark.parametrize("how", SAME)

@@ -1,8 +1,8 @@
 """`mines verify` against honest, altered and dishonest statements. None needs a database."""
 
+import os
 import subprocess
 from copy import deepcopy
-from fractions import Fraction
 
 import pytest
 
@@ -10,8 +10,21 @@ from mines_project.statements import caveats
 from mines_project.statements.reading import Unreadable
 from mines_project.statements.verification import MOST_FAULTS, verify
 from tests.statements import stranger
-from tests.statements.forgery import forge, honestly, sign
+from tests.statements.cheats import (
+    CHEATS,
+    CONSISTENT_REWRITES,
+    UNCHAINED_REWRITES,
+    altered,
+    change,
+    dated_ahead,
+    head_of,
+    one_coin_short,
+    restored,
+    without_the_carry,
+)
+from tests.statements.forgery import forge, sign
 from tests.statements.running import mines, saved
+from tests.statements.simulation import history
 from tests.statements.story import CHECKPOINT, EARLIER, STATEMENT, find, lines_of
 from tests.support.site import MINES, Site
 
@@ -26,10 +39,6 @@ def passes(path):
         return verify(str(path)).is_sound
     except Unreadable:
         return False
-
-
-def head_of(lines):
-    return f"{lines[-2]['sequence']}:{lines[-2]['hash']}"
 
 
 def test_the_committed_statement_is_sound_and_its_limits_are_pointed_out(lines):
@@ -93,85 +102,8 @@ def test_a_pinned_key(lines, tmp_path):
     assert "a colon" in mines("verify", STATEMENT, "--head=12").output
 
 
-def altered(value):
-    if isinstance(value, int):
-        return value + 1
-    return "1" if not value else value[:-1] + ("1" if value[-1] != "1" else "2")
-
-
-def test_changing_any_one_field_fails_even_if_it_is_signed_again(tmp_path):
-    lines = lines_of(EARLIER)
-    for index, line in enumerate(lines):
-        for name, value in line.items():
-            changed = [*lines[:index], line | {name: altered(value)}, *lines[index + 1 :]]
-            assert not passes(saved(tmp_path, changed)), (index, name)
-            is_open_pick = (name, line.get("status")) == ("picks", "active")
-            if 0 < index < len(lines) - 1 and not is_open_pick:
-                assert not passes(saved(tmp_path, sign(changed))), (index, name)
-
-
-@pytest.mark.parametrize("then", [list, sign])
-def test_dropping_repeating_or_reordering_any_line_fails(tmp_path, then):
-    lines = lines_of(EARLIER)
-    assert passes(saved(tmp_path, then(lines)))
-    for index in range(len(lines)) if then is list else range(1, len(lines) - 1):
-        before, line, after = lines[:index], lines[index], lines[index + 1 :]
-        assert not passes(saved(tmp_path, then(before + after))), index
-        assert not passes(saved(tmp_path, then([*before, line, line, *after]))), index
-        if len(after) > (then is sign):
-            assert not passes(saved(tmp_path, then([*before, after[0], line, *after[1:]]))), index
-
-
 def test_the_forger_is_faithful(lines):
     assert forge(deepcopy(lines))[1:-1] == lines[1:-1]
-
-
-def move_a_mine(lines):
-    round = find(lines, "round")[0]
-    taken = {*round["board"].split(","), round["picks"]}
-    free = next(cell for cell in range(25) if str(cell) not in taken)
-    board = sorted([free, *map(int, round["board"].split(",")[1:])])
-    round["board"] = ",".join(map(str, board))
-
-
-def refill_early(lines):
-    credit = find(lines, "entry", kind="credit")[0]
-    refill = credit | {"kind": "refill", "gross": None, "round": None}
-    lines.insert(lines.index(credit) + 1, refill)
-
-
-def change(kind, which=0, where=None, **fields):
-    return lambda lines: find(lines, kind, **(where or {}))[which].update(fields)
-
-
-def swap_a_promised_seed(lines):
-    find(lines, "pair")[1].update(server_seed="x", server_seed_hash=stranger.hashed("x"))
-
-
-def call_a_mine_safe(lines):
-    round = find(lines, "round")[0]
-    round["picks"] = round["board"].split(",")[0]
-
-
-CHEATS = {
-    "board: expected": move_a_mine,
-    "nonce: expected 1, found 2": change("round", -1, nonce=2),
-    "hash of the server seed: expected": change("pair", server_seed="0" * 64),
-    "commitment promised as next": swap_a_promised_seed,
-    "balance before a refill: expected under 10": refill_early,
-    "gross: expected 45/4, found 11": change("round", gross="11"),
-    "mines picked: expected the last pick alone": change("round", status="lost", gross="0"),
-    "mines picked: expected none": call_a_mine_safe,
-    "picks: expected legal picks": change("round", picks="25"),
-    "status: expected cleared, found banked": change("round", 0, {"mines": 24}, status="banked"),
-    "status: expected active or lost": change("round", picks=""),
-    "reason for voiding": change("round", status="voided", gross="10"),
-    "board: expected the mines of a finished round": change("round", board=None),
-    "board: expected one that the game can deal": change("round", -2, board="4,8,12"),
-    "server seed of the pair before": change("pair", server_seed=None),
-    "stake: expected one of": change("round", stake=15),
-    "payout cap: expected none": change("round", payout_cap=201),
-}
 
 
 @pytest.mark.parametrize("complaint", CHEATS)
@@ -209,12 +141,7 @@ def test_unknown_rules_do_not_excuse_a_false_signature(lines, tmp_path):
     assert "The signature does not hold" in output
 
 
-def one_coin_short(round, carry):
-    coins, carry = honestly(round, carry)
-    return coins - (round["stake"] == 50), carry
-
-
-@pytest.mark.parametrize("pay", [one_coin_short, lambda round, _: honestly(round, Fraction(0))])
+@pytest.mark.parametrize("pay", [one_coin_short, without_the_carry])
 def test_a_short_payout_and_a_lost_carry_are_named_exactly(lines, tmp_path, pay):
     status, output = mines("verify", saved(tmp_path, forge(lines, pay=pay)))
     assert status == 1
@@ -222,19 +149,6 @@ def test_a_short_payout_and_a_lost_carry_are_named_exactly(lines, tmp_path, pay)
         f"  line 12: entry 7, round {find(lines, 'round')[2]['id']}: "
         "credit of floor(gross + carry): expected 57, found 56"
     )
-
-
-def roll_back(lines):
-    del lines[-4:-2]
-
-
-CONSISTENT_REWRITES = {
-    "a win turned into an abandon": change("round", -2, status="abandoned", gross="0"),
-    "a seed swapped with its commitments": change(
-        "pair", -1, server_seed_hash="a" * 64, next_server_seed_hash="b" * 64
-    ),
-    "a rollback": roll_back,
-}
 
 
 @pytest.mark.parametrize("rewrite", CONSISTENT_REWRITES)
@@ -258,41 +172,72 @@ def test_a_statement_extends_itself_and_its_past():
     assert (status, "wrong way round" in output) == (1, True)
 
 
-def test_since_catches_what_the_chain_does_not_cover(tmp_path):
-    def extends(earlier, later):
-        later_path = saved(tmp_path, forge(later))
-        assert passes(later_path)
-        return mines("verify", later_path, "--since", saved(tmp_path, forge(earlier), "old")).output
+@pytest.mark.parametrize("complaint", UNCHAINED_REWRITES)
+def test_since_catches_what_the_chain_does_not_cover(tmp_path, complaint):
+    earlier, later = map(forge, UNCHAINED_REWRITES[complaint]())
+    path = saved(tmp_path, later)
+    assert passes(path)
+    assert complaint in mines("verify", path, "--since", saved(tmp_path, earlier, "old")).output
 
-    def with_an_unused_pair(**fields):
-        lines = lines_of(STATEMENT)
-        roll_back(lines)
-        last = find(lines, "pair")[-1]
-        lines.insert(-2, last | {"number": 6, "server_seed_hash": "c" * 64} | fields)
-        last["retired_at"] = last["created_at"]
-        return lines
 
-    assert "is sound" in extends(with_an_unused_pair(), with_an_unused_pair())
-    assert "client_seed on line" in extends(
-        with_an_unused_pair(), with_an_unused_pair(client_seed="x")
+def test_a_restored_backup_is_told_in_rounds_and_coins(tmp_path):
+    before = history(9, seed=1)
+    after = restored(before, rounds_kept=5)
+    status, output = mines(
+        "verify", saved(tmp_path, after), "--since", saved(tmp_path, before, "old")
     )
-    dropped = lines_of(STATEMENT)
-    roll_back(dropped)
-    assert "of the earlier statement" in extends(with_an_unused_pair(), dropped)
+    assert status == 1
+    assert (
+        "History was rolled back. 4 rounds that you played are gone, and your balance went from "
+        f"{before[-2]['balance']:,} to {after[-2]['balance']:,}. A restored backup does this.\n"
+    ) in output
+    output = mines("verify", saved(tmp_path, after), f"--head={head_of(before)}").output
+    assert "rolled back. Your ledger had reached entry 19, and now ends at entry 11." in output
 
-    other_picks = lines_of(EARLIER)
-    round = find(other_picks, "round")[-1]
-    round["picks"] = ",".join(reversed(round["picks"].split(",")))
-    assert "picks on line" in extends(lines_of(EARLIER), other_picks)
 
-    lost = lines_of(EARLIER)
-    round = find(lost, "round")[-1]
-    safe, fatal = map(int, round["picks"].split(","))
-    board = sorted([fatal, *[cell for cell in range(25) if cell not in (safe, fatal)][:2]])
-    round |= {"status": "lost", "gross": "0", "board": ",".join(map(str, board))}
-    round["ended_at"] = round["started_at"]
-    lost.insert(-2, lost[-3] | {"kind": "credit"})
-    assert "status on line" in extends(lines_of(EARLIER), lost)
+def test_a_slip_is_named_and_accuses_nobody(lines, tmp_path):
+    key, head = lines[0]["public_key"], head_of(lines)
+    stranger = saved(tmp_path, history(3, seed=1), "stranger")
+    for arguments, slip in [
+        ([STATEMENT, f"--key={altered(key)}"], "signed this statement, so it is probably mistyped"),
+        ([STATEMENT, f"--key={'a' * 64}"], "Check that you copied the right one"),
+        ([STATEMENT, f"--head={altered(head)}"], "The head that you gave is nearly"),
+        ([STATEMENT, "--since", stranger], "belong to different accounts"),
+        ([EARLIER, "--since", STATEMENT], "probably the wrong way round"),
+    ]:
+        status, output = mines("verify", *arguments)
+        assert (status, slip in output, "evidence" in output) == (1, True, False), output
+
+
+def test_a_slip_hides_no_cheating(lines, tmp_path):
+    change("round", gross="11")(lines)
+    output = mines("verify", saved(tmp_path, forge(lines)), f"--key={'a' * 64}").output
+    assert "A round was not paid what the rules say." in output
+    assert "Check that you copied" in output
+    assert "evidence" in output
+
+
+@pytest.mark.parametrize("issued", ["2025-06-01", "2999-06-01"], ids=["put right", "still wrong"])
+def test_dates_in_the_future_are_a_note(tmp_path, issued):
+    lines = history(3, seed=1)
+    assert "future" not in mines("verify", saved(tmp_path, lines)).output
+    status, output = mines("verify", saved(tmp_path, dated_ahead(lines, issued=issued)))
+    assert status == 0
+    assert "Note: 2 ledger entries are dated in the future, up to 2999-01-01T" in output
+
+
+@pytest.mark.parametrize(("arguments", "status"), [([], 0), (["--key", "a" * 64], 1)])
+def test_a_closed_pipe_changes_nothing(tmp_path, arguments, status):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(
+        [*MINES, "verify", STATEMENT, *arguments],
+        env=Site(tmp_path).environment(),
+        stdout=writing,
+        stderr=subprocess.PIPE,
+    )
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (status, b"")
 
 
 def test_the_earlier_statement_must_be_genuine_and_the_same_players(tmp_path):
@@ -301,6 +246,7 @@ def test_the_earlier_statement_must_be_genuine_and_the_same_players(tmp_path):
     output = mines("verify", STATEMENT, "--since", saved(tmp_path, earlier)).output
     assert "wallet of the earlier statement" in output
     assert "signature of the earlier statement" in output
+    assert "earlier statement was changed after it was signed" in output
     resigned = saved(tmp_path, sign(lines_of(EARLIER)))
     assert "signed by another key" in mines("verify", STATEMENT, "--since", resigned).output
 

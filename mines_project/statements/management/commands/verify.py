@@ -1,13 +1,15 @@
+import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
 from mines_project.lib.text import counted, shown
 from mines_project.statements.continuity import Head
+from mines_project.statements.explanations import explain
 from mines_project.statements.reading import Unreadable
 from mines_project.statements.verification import Verification, verify
 
@@ -46,12 +48,19 @@ class Command(BaseCommand):
         except Unreadable as reason:
             raise CommandError(str(reason), returncode=2) from None
         if result.is_sound:
-            self.stdout.write(self.style.SUCCESS("The statement is sound."))
-            self.stdout.write("\n".join(_summary(result, is_pinned=key is not None, heads=head)))
+            self._say(self.style.SUCCESS("The statement is sound."), _summary(result, heads=head))
             return
-        self.stdout.write(self.style.ERROR("The statement FAILED verification."))
-        self.stdout.write("\n".join(_failure(result, is_pinned=key is not None)))
+        self._say(self.style.ERROR("The statement FAILED verification."), _failure(result))
         sys.exit(1)
+
+    def _say(self, verdict: str, lines: Iterable[str]) -> None:
+        """A reader that leaves early, as `head` does, changes nothing, not even the exit status."""
+        try:
+            self.stdout.write("\n".join([verdict, *lines]))
+            self.stdout.flush()
+        except BrokenPipeError:
+            # Python flushes once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _head(text: str) -> Head:
@@ -68,7 +77,7 @@ def _key(text: str) -> str:
     return key
 
 
-def _summary(result: Verification, *, is_pinned: bool, heads: list[Head]) -> Iterator[str]:
+def _summary(result: Verification, *, heads: list[Head]) -> Iterator[str]:
     header, wallet, caveats = result.file.header, result.wallet, result.caveats
     assert wallet is not None
     rounds = f"{caveats.revealed.rounds:,} verified"
@@ -81,7 +90,7 @@ def _summary(result: Verification, *, is_pinned: bool, heads: list[Head]) -> Ite
     yield f"  Rounds   {rounds}"
     yield f"  Balance  {counted(wallet.balance, 'coin')}{in_play}"
     yield f"  Head     {wallet.sequence}:{wallet.hash}"
-    yield f"  Key      {_key_in_words(result, is_pinned=is_pinned)}"
+    yield f"  Key      {_key_in_words(result)}"
     if result.earlier:
         yield f"  Extends  the statement of {shown(result.earlier.issued_at)}"
     for head in heads:
@@ -94,22 +103,20 @@ def _summary(result: Verification, *, is_pinned: bool, heads: list[Head]) -> Ite
     yield from (f"Note: {note}" for note in notes)
 
 
-def _failure(result: Verification, *, is_pinned: bool) -> Iterator[str]:
+def _failure(result: Verification) -> Iterator[str]:
     for line, fault in result.faults:
         yield f"  line {line}: {fault}"
     if result.unknown_rules:
         yield f"  {result.unknown_rules}"
     if result.stopped_early:
         yield "  The lines after these were not checked."
-    if result.earlier and result.earlier.issued_at > result.file.header.issued_at:
-        yield "The file given to --since is dated after this one. Are they the wrong way round?"
-    if result.file.is_genuine:
-        yield f"Key {_key_in_words(result, is_pinned=is_pinned)}."
+    slips, warnings, is_evidence = explain(result)
+    yield from (*warnings, *slips)
+    if is_evidence:
+        yield f"Key {_key_in_words(result)}."
         yield "That key did sign the file as it stands, so keep the file as evidence."
-    else:
-        yield "The signature does not hold, so the file may have been changed after it was signed."
 
 
-def _key_in_words(result: Verification, *, is_pinned: bool) -> str:
-    source = "compared with --key" if is_pinned else "taken from the file; pin it with --key"
+def _key_in_words(result: Verification) -> str:
+    source = "compared with --key" if result.key else "taken from the file; pin it with --key"
     return f"{result.file.header.public_key} ({source})"

@@ -19,5 +19,14 @@ const panel = new Panel(seeds, () => {
   if (seeds.tamperWatch.memory.alarms.length === 0) location.reload();
 });
 
+/** After a rotation that must not reload the page. If this fails, the list is merely behind. */
+export async function showPastPairs() {
+  const page = await fetch(location.pathname, { signal: AbortSignal.timeout(20_000) })
+    .then((reply) => reply.text())
+    .catch(() => "");
+  const list = new DOMParser().parseFromString(page, "text/html").getElementById("past-pairs");
+  if (list) byId("past-pairs").replaceWith(list);
+}
+
 panel.show();
 seeds.review();

@@ -39,11 +39,6 @@ export class Seeds {
     this.tamperWatch.noteWallet(wallet);
   }
 
-  /** @param {Wallet["head"]} head */
-  noteHead(head) {
-    this.noteWallet(/** @type {Wallet} */ ({ head }));
-  }
-
   /** A new round must come from the pair that was shown, or from a later one. @param {Round} round */
   async noteRound({ seed }) {
     const shown = this.pair;
@@ -95,18 +90,18 @@ export class Seeds {
    * @template T @param {() => Promise<T>} start
    */
   async withOwnClientSeed(start) {
-    await this.replaceServerMadeClientSeed();
+    await this.#replaceServerMadeClientSeed();
     try {
       return await start();
     } catch (error) {
       if (!isStale(error)) throw error;
       await this.catchUp();
-      await this.replaceServerMadeClientSeed();
+      await this.#replaceServerMadeClientSeed();
       return start();
     }
   }
 
-  async replaceServerMadeClientSeed() {
+  async #replaceServerMadeClientSeed() {
     if (this.pair.client_seed_source === "player") return;
     try {
       await this.rotate(randomHex());

@@ -1,8 +1,8 @@
 // The draws, written from the rules as a second implementation. Each shows its working.
 
-/** @import { Game } from "../types.js" */
-/** @import { Inputs } from "./words.js" */
-import { WORD_RANGE, Words } from "./words.js";
+/** @import { Support } from "./support.js" */
+/** @import { Words } from "./words.js" */
+import { WORD_RANGE } from "./words.js";
 
 /**
  * @typedef {object} Working
@@ -11,6 +11,8 @@ import { WORD_RANGE, Words } from "./words.js";
  * @property {{word: number, sum: string, effect: string}[]} steps
  * @property {string} conclusion
  */
+
+/** @typedef {(words: Pick<Words, "next">, support: Support) => Promise<Working>} Draw */
 
 const BIAS = "Scaling a word has a relative bias below 5 × 10⁻⁹.";
 
@@ -23,100 +25,64 @@ function scale(word, choices) {
 /** @param {number} length */
 const upTo = (length) => Array.from({ length }, (_, index) => index);
 
-/** @param {number} mask */
-const cellsOf = (mask) => upTo(16).filter((cell) => (mask >> cell) & 1);
-
-/** @type {number[][]} Ascending bitmasks, by mine count. */
-const supports = [];
-
-/** @param {number} mines */
-function prefixSupport(mines) {
-  supports[mines] ??= upTo(2 ** 16).filter((mask) => {
-    let count = 0;
-    for (let rest = mask; rest; rest &= rest - 1) count += 1;
-    return count === mines && obeysPrefixRule(cellsOf(mask));
+/** @type {Draw} */
+export async function chooseListedBoard(words, { boards, cells }) {
+  const limit = WORD_RANGE - (WORD_RANGE % boards.length);
+  const steps = [];
+  let word = await words.next();
+  for (; word >= limit; word = await words.next()) {
+    steps.push({ word, sum: `${word} ≥ ${limit}`, effect: "Skip it" });
+  }
+  const index = word % boards.length;
+  steps.push({
+    word,
+    sum: `${word} mod ${boards.length} = ${index}`,
+    effect: `Take board ${index}`,
   });
-  return supports[mines];
+  const bits = boards[index].toString(2).padStart(cells, "0");
+  return {
+    mines: upTo(cells).filter((cell) => (boards[index] >> cell) & 1),
+    method:
+      `Number the ${boards.length} boards that the rules allow from 0, by ascending bitmask. ` +
+      `The first word below ${limit} chooses one, and each is exactly as likely.`,
+    steps,
+    conclusion: `Board ${index} has the bitmask ${bits}, whose last bit is cell 0.`,
+  };
 }
 
-/** @param {number[]} cells */
-function obeysPrefixRule(cells) {
-  return [1, 2, 3, 4].every(
-    (k) =>
-      cells.filter((cell) => cell < 4 * k).length >= cells.filter((cell) => cell % 4 < k).length,
-  );
+/** @type {Draw} */
+export async function shuffleTiles(words, { cells, mines: count }) {
+  const tiles = upTo(cells);
+  const steps = [];
+  for (let place = cells - 1; place >= 1; place -= 1) {
+    const word = await words.next();
+    const { index, sum } = scale(word, place + 1);
+    [tiles[place], tiles[index]] = [tiles[index], tiles[place]];
+    steps.push({ word, sum, effect: `Swap places ${place} and ${index}` });
+  }
+  return {
+    mines: tiles.slice(0, count),
+    method: `Lay out tiles 0 to ${cells - 1} and shuffle them, with one word for each swap. ${BIAS}`,
+    steps,
+    conclusion: `The tiles end as ${tiles.join(", ")}. The mines are the first ${count}.`,
+  };
 }
 
-/** @typedef {(words: Pick<Words, "next">, count: number, cells: number) => Promise<Working>} Draw */
-/** @type {Record<string, Draw>} By game and rules version. */
-export const DRAWS = {
-  async "prefix/1"(words, count) {
-    const support = prefixSupport(count);
-    const limit = WORD_RANGE - (WORD_RANGE % support.length);
-    const steps = [];
-    let word = await words.next();
-    for (; word >= limit; word = await words.next()) {
-      steps.push({ word, sum: `${word} ≥ ${limit}`, effect: "Skip it" });
-    }
-    const index = word % support.length;
-    steps.push({
-      word,
-      sum: `${word} mod ${support.length} = ${index}`,
-      effect: `Take board ${index}`,
-    });
-    const bits = support[index].toString(2).padStart(16, "0");
-    return {
-      mines: cellsOf(support[index]),
-      method:
-        `Number the ${support.length} boards that obey the prefix rule from 0, by ascending bitmask. ` +
-        `The first word below ${limit} chooses one, and each is exactly as likely.`,
-      steps,
-      conclusion: `Board ${index} has the bitmask ${bits}, whose last bit is cell 0.`,
-    };
-  },
-
-  async "classic/1"(words, count, cells) {
-    const tiles = upTo(cells);
-    const steps = [];
-    for (let place = cells - 1; place >= 1; place -= 1) {
-      const word = await words.next();
-      const { index, sum } = scale(word, place + 1);
-      [tiles[place], tiles[index]] = [tiles[index], tiles[place]];
-      steps.push({ word, sum, effect: `Swap places ${place} and ${index}` });
-    }
-    return {
-      mines: tiles.slice(0, count),
-      method: `Lay out tiles 0 to ${cells - 1} and shuffle them, with one word for each swap. ${BIAS}`,
-      steps,
-      conclusion: `The tiles end as ${tiles.join(", ")}. The mines are the first ${count}.`,
-    };
-  },
-
-  async "minefield/1"(words, count, cells) {
-    const tiles = upTo(cells);
-    const mines = [];
-    const steps = [];
-    while (mines.length < count) {
-      const word = await words.next();
-      const { index, sum } = scale(word, tiles.length);
-      mines.push(...tiles.splice(index, 1));
-      steps.push({ word, sum, effect: `Take tile ${mines.at(-1)}` });
-    }
-    return {
-      mines,
-      method: `Lay out tiles 0 to ${cells - 1}. Each word takes one of those left, by its place. ${BIAS}`,
-      steps,
-      conclusion: "The tiles taken hold the mines.",
-    };
-  },
-};
-
-/** @param {Game} game */
-export const drawOf = (game) => DRAWS[`${game.id}/${game.rules_version}`];
-
-/** @param {Game} game @param {number} mines @param {Inputs} inputs */
-export async function deal(game, mines, inputs) {
-  const words = new Words(inputs);
-  const working = await drawOf(game)(words, mines, game.rows * game.columns);
-  return { ...working, mines: working.mines.toSorted((a, b) => a - b), blocks: words.blocks };
+/** @type {Draw} */
+export async function takeTiles(words, { cells, mines: count }) {
+  const tiles = upTo(cells);
+  const mines = [];
+  const steps = [];
+  while (mines.length < count) {
+    const word = await words.next();
+    const { index, sum } = scale(word, tiles.length);
+    mines.push(...tiles.splice(index, 1));
+    steps.push({ word, sum, effect: `Take tile ${mines.at(-1)}` });
+  }
+  return {
+    mines,
+    method: `Lay out tiles 0 to ${cells - 1}. Each word takes one of those left, by its place. ${BIAS}`,
+    steps,
+    conclusion: "The tiles taken hold the mines.",
+  };
 }

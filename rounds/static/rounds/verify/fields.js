@@ -2,7 +2,7 @@
 
 /** @import { Game } from "../types.js" */
 import { trimClientSeed } from "../fairness/client-seed.js";
-import { drawOf } from "./draws.js";
+import { findRules } from "./rules.js";
 
 const HEX_64 = /^[0-9a-f]{64}$/i;
 const LARGEST_NONCE = 2n ** 63n - 1n;
@@ -24,7 +24,8 @@ export function readFields(form, games) {
   if (!versions.length) throw new BadField("game", "Choose a game. This page can check no others.");
   const version = packed("rules_version");
   const game = versions.findLast((each) => !version || each.rules_version === Number(version));
-  if (!game || !drawOf(game)) {
+  const rules = game && findRules(game.id, game.rules_version);
+  if (!game || !rules) {
     throw new BadField("rules_version", "This page cannot check that version of the rules.");
   }
   const mines = /^\d+$/.test(packed("mines")) ? Number(packed("mines")) : 0;
@@ -53,7 +54,7 @@ export function readFields(form, games) {
     throw new BadField("nonce", `A nonce is a whole number from 0 to ${LARGEST_NONCE}.`);
   }
   const inputs = { serverSeed, clientSeed, nonce: BigInt(packed("nonce")) };
-  return { game, mines, commitment, inputs, claimed: readBoard(raw("board")) };
+  return { game, rules, mines, commitment, inputs, claimed: readBoard(raw("board")) };
 }
 
 /** @param {string} text */

@@ -5,8 +5,8 @@ import { Problem, request } from "../../mines/api.js";
 import { byId, element, embedded, setText } from "../../mines/dom.js";
 import { CAN_HASH, sha256 } from "../../mines/hex.js";
 import { Board } from "../board.js";
-import { deal } from "./draws.js";
 import { BadField, readFields } from "./fields.js";
+import { deal } from "./rules.js";
 
 /** @typedef {ReturnType<typeof readFields>} Fields */
 
@@ -35,7 +35,7 @@ async function verify() {
   const begun = edition;
   try {
     const fields = readFields(new FormData(form), games);
-    const working = CAN_HASH ? await deal(fields.game, fields.mines, fields.inputs) : null;
+    const working = CAN_HASH ? await deal(fields.rules, fields.mines, fields.inputs) : null;
     const { board, server_seed_hash: hash } = working
       ? { board: working.mines, server_seed_hash: await sha256(fields.inputs.serverSeed) }
       : await askServer(fields, fields.inputs.serverSeed);

@@ -1,0 +1,31 @@
+import hashlib
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from mines_project.statements.offline import offline_checker
+
+
+class Command(BaseCommand):
+    help = "Writes the browser's checker as one HTML file, the same as /verify/offline/."
+    # They would read the keys, and so create the data folder.
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "file", metavar="FILE", nargs="?", default="-", help="Default: standard output."
+        )
+
+    def handle(self, *args: Any, file: str, **options: Any) -> None:
+        content = offline_checker().content
+        if file == "-":
+            sys.stdout.buffer.write(content)
+            return
+        try:
+            Path(file).write_bytes(content)
+        except OSError as error:
+            raise CommandError(f"{file} cannot be written: {error.strerror}.") from None
+        self.stdout.write(f"Wrote {file}. Its SHA-256 is {hashlib.sha256(content).hexdigest()}.")

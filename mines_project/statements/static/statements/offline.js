@@ -1,0 +1,114 @@
+// The checker that works from a saved file: any change to its form checks the statement again.
+
+import { byId, element } from "../mines/dom.js";
+import { explain } from "./explanations.js";
+import { shown } from "./faults.js";
+import { paragraph, Result } from "./result.js";
+import { canCheck, Unreadable } from "./signed-file.js";
+import { verify } from "./verification.js";
+
+const field = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (byId(id));
+const result = new Result(byId("result"));
+const isAble = canCheck();
+let running = new AbortController();
+
+function stop() {
+  running.abort();
+  running = new AbortController();
+  result.clear();
+  return running.signal;
+}
+
+async function check() {
+  const signal = stop();
+  const [statement, since] = ["statement", "earlier"].map((id) => field(id).files?.[0]);
+  if (!statement || !(await isAble) || signal.aborted) return;
+  result.showStep(`Checking ${statement.name}…`);
+  try {
+    const onProgress = (/** @type {number} */ share) => result.showProgress(share);
+    const options = { key: typedKey(), heads: typedHeads(), since, onProgress, signal };
+    const verification = await verify(statement, options);
+    if (!signal.aborted) show(verification);
+  } catch (error) {
+    if (signal.aborted) return;
+    if (error instanceof Unreadable) result.showUnreadable(error.message);
+    else result.showCrash(error);
+  }
+}
+
+/** @param {Awaited<ReturnType<typeof verify>>} verification */
+function show(verification) {
+  if (verification.faults.length === 0) {
+    const toReveal = ["Rotate your seeds on the Fairness page, and download the statement again."];
+    result.showSound(verification, { toReveal, unproved: [...takenOnTrust(verification)] });
+    return;
+  }
+  const explanation = explain(verification);
+  const round = verification.ownFault?.round;
+  const evidence = [
+    ...(round ? [paragraph("The round is ", element("code", {}, shown(round)), ".")] : []),
+    paragraph("The server’s key did sign the file as it stands, so keep the file as evidence."),
+  ];
+  result.showUnsound(verification, explanation, ...(explanation.isEvidence ? evidence : []));
+}
+
+/** @param {Awaited<ReturnType<typeof verify>>} verification */
+function* takenOnTrust({ file, key, earlier, hasHeads }) {
+  if (key === null)
+    yield "Without the server’s key, this shows that the file is whole, but not who made it.";
+  if (!earlier && !hasHeads) {
+    yield "Without an earlier statement or head, the picks are the server’s word. Keep this file for next time.";
+  } else if (earlier && earlier.file.header.public_key !== file.header.public_key) {
+    yield "The earlier statement was signed by another key.";
+  }
+}
+
+function typedKey() {
+  const key = field("key").value.replace(/\s/g, "").toLowerCase();
+  if (!key || /^[0-9a-f]{64}$/.test(key)) return key || null;
+  throw new Unreadable("The key is mistyped. Give all 64 hex digits of the server’s public key.");
+}
+
+function typedHeads() {
+  const text = field("heads")
+    .value.toLowerCase()
+    .replace(/\s*:\s*/g, ":");
+  return (text.match(/[^\s,]+/g) ?? []).map((head) => {
+    const parts = /^([1-9]\d{0,18}):([0-9a-f]{64})$/.exec(head);
+    if (parts) return { sequence: BigInt(parts[1]), hash: parts[2] };
+    throw new Unreadable(
+      "The head is mistyped. Give an entry’s number, a colon and its 64 hex digits.",
+    );
+  });
+}
+
+const form = byId("checker");
+form.addEventListener("input", stop);
+form.addEventListener("change", check);
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  check();
+});
+
+// A file dropped anywhere else would make the browser leave the page to show it.
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  const files = event.dataTransfer?.files;
+  if (!files?.length) return;
+  event.preventDefault();
+  if (files.length > 1) {
+    stop();
+    result.showNotChecked(paragraph("Drop one file at a time."));
+    return;
+  }
+  const isEarlier = event.target instanceof Node && byId("earlier-field").contains(event.target);
+  field(isEarlier ? "earlier" : "statement").files = files;
+  check();
+});
+
+byId("keep").hidden = location.protocol === "file:";
+isAble.then((able) => {
+  byId("cannot-check").hidden = able;
+  form.hidden = !able;
+});
+check();

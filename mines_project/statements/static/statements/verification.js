@@ -1,0 +1,152 @@
+// Checks a whole statement, as `mines verify` does. It shares no code with the server.
+
+/** @import { Head } from "./continuity.js" */
+/** @import { Fault, Mismatch, Place } from "./faults.js" */
+/** @import { HistoryRecord, Wallet } from "./records.js" */
+import { findRules } from "../rounds/verify/rules.js";
+import { Caveats } from "./caveats.js";
+import { Checker } from "./checker.js";
+import { EarlierStatement, NotedHeads } from "./continuity.js";
+import { differing, mismatch, shown } from "./faults.js";
+import { SignedFile, Unreadable } from "./signed-file.js";
+
+// Past this many, only the signature is still checked.
+const MOST_FAULTS = 20;
+const CHECKS_AT_ONCE = 1000;
+
+/**
+ * @typedef {object} Options
+ * @property {string | null} [key]  The public key that must have signed it.
+ * @property {File} [since]  An earlier statement, which it must extend.
+ * @property {Head[]} [heads]  Ledger heads that it must hold.
+ * @property {(share: number) => void} [onProgress]
+ * @property {AbortSignal} [signal]
+ */
+
+export class Verification {
+  /** @type {Fault[]} In the order of their lines. */
+  faults = [];
+  /** @type {Fault | null} The first that needs nothing but this file to show it. */
+  ownFault = null;
+  /** @type {Wallet | null} */
+  wallet = null;
+  /** @type {string | null} */
+  unknownRules = null;
+  stoppedEarly = false;
+  /** @type {string | undefined} */
+  #unknownRound;
+  /** @type {{place: Place, isOwn: boolean, found: Mismatch[] | Promise<Mismatch[]>}[]} */
+  #pending = [];
+
+  /** @param {SignedFile} file @param {EarlierStatement | null} earlier @param {Options} options */
+  constructor(file, earlier, { key = null, heads = [] }) {
+    this.file = file;
+    this.earlier = earlier;
+    this.key = key;
+    this.heads = new NotedHeads(heads);
+    this.hasHeads = heads.length > 0;
+    this.caveats = new Caveats(file.header.issued_at);
+  }
+
+  /** @param {() => void} onStep */
+  async check(onStep) {
+    const { file, earlier, key } = this;
+    const { header } = file;
+    if (key !== null) this.#add(null, differing(["signing key", key, header.public_key]));
+    const wallet = earlier?.file.header.wallet ?? header.wallet;
+    this.#add(null, differing(["wallet of the earlier statement", wallet, header.wallet]));
+    await this.#checkRecords(wallet === header.wallet ? earlier : null, onStep);
+    if (earlier) this.#add(null, await earlier.finish());
+    if (!file.isGenuine) {
+      this.#add(null, [mismatch("signature", `one by key ${header.key_id}`, "an invalid one")]);
+    }
+    await this.#collect({ limit: Number.POSITIVE_INFINITY });
+  }
+
+  /** @param {EarlierStatement | null} earlier @param {() => void} onStep */
+  async #checkRecords(earlier, onStep) {
+    const checker = new Checker(this.file.header.wallet, (record, found) => {
+      // Unknown rules are no fault, but neither do they excuse a fault in another round.
+      const round = placeOf(record).round ?? null;
+      if (round !== this.#unknownRound) this.#add(record, found, { isOwn: true });
+    });
+    for (let record = await this.file.next(); record; record = await this.file.next()) {
+      if (!this.stoppedEarly) this.#take(record, checker);
+      // These go on past many faults, so that a rollback is counted whole.
+      if (earlier) this.#add(record, await earlier.compare(record));
+      this.#add(record, [...this.heads.compare(record)]);
+      if (this.#pending.length >= CHECKS_AT_ONCE) {
+        await this.#collect({ limit: MOST_FAULTS });
+        onStep();
+      }
+    }
+    if (!this.wallet && !this.stoppedEarly) {
+      const missing = mismatch("line before the signature", "the wallet", "another");
+      this.#add(null, [missing], { isOwn: true });
+    }
+    await this.#collect({ limit: MOST_FAULTS });
+  }
+
+  /** @param {HistoryRecord} record @param {Checker} checker */
+  #take(record, checker) {
+    if (this.wallet) {
+      const extra = mismatch("line after the wallet", "the signature", "another");
+      this.#add(record, [extra], { isOwn: true });
+      return;
+    }
+    if (record.type === "round" && !findRules(record.game, record.rules_version)) {
+      this.#unknownRound = record.id;
+      this.unknownRules =
+        `Rounds of ${shown(record.game)}, rules version ${record.rules_version}, could not be ` +
+        "checked: a newer checker is needed.";
+    }
+    checker.take(record);
+    if (record.type === "entry") this.caveats.takeEntry(record);
+    else if (record.type === "round") this.caveats.takeRound(record);
+    else if (record.type === "pair") this.caveats.takePair(record);
+    else this.wallet = record;
+  }
+
+  /** @param {HistoryRecord | null} record @param {Mismatch[] | Promise<Mismatch[]>} found */
+  #add(record, found, { isOwn = false } = {}) {
+    const place = { line: this.file.line, ...(record && placeOf(record)) };
+    this.#pending.push({ place, isOwn, found });
+  }
+
+  /** Waits for the checks under way, and keeps what they found. @param {{limit: number}} options */
+  async #collect({ limit }) {
+    for (const { place, isOwn, found } of this.#pending.splice(0)) {
+      for (const each of await found) {
+        const fault = { ...each, ...place };
+        if (isOwn) this.ownFault ??= fault;
+        if (this.faults.length < limit) this.faults.push(fault);
+        else if (isOwn) this.stoppedEarly = true;
+      }
+    }
+  }
+}
+
+/** @param {HistoryRecord} record @returns {Omit<Place, "line">} */
+function placeOf(record) {
+  if (record.type === "entry") return { entry: record.sequence, round: record.round };
+  if (record.type === "round") return { round: record.id };
+  return record.type === "pair" ? { pair: record.number } : {};
+}
+
+/**
+ * Throws Unreadable. The page gets its turn each time that a piece of the file is read.
+ * @param {File} statement @param {Options} options
+ */
+export async function verify(statement, options = {}) {
+  const file = await SignedFile.open(statement);
+  const earlier = options.since ? new EarlierStatement(await SignedFile.open(options.since)) : null;
+  const verification = new Verification(file, earlier, options);
+  await verification.check(() => {
+    options.signal?.throwIfAborted();
+    options.onProgress?.(file.bytesRead / statement.size);
+  });
+  if (verification.unknownRules && verification.faults.length === 0) {
+    throw new Unreadable(verification.unknownRules);
+  }
+  return verification;
+}

@@ -1,0 +1,30 @@
+"""The page that lists one seed pair's rounds."""
+
+from urllib.parse import parse_qs
+
+from rounds.pages import fairness
+from rounds.sealing import active_seed
+from tests.support.players import Player
+
+
+def test_a_pair_lists_its_own_rounds_in_pages(player, visitor, monkeypatch):
+    monkeypatch.setattr(fairness, "ROUNDS_ON_A_PAGE", 2)
+    played = [player.lose(game, stake=10) for game in ("classic", "minefield", "prefix")]
+    player.rotate()
+    player.win()
+    first = visitor.get("/fairness/pairs/1/").context
+    second = visitor.get(f"/fairness/pairs/1/?nonce={first['later']}").context
+    listed = [*first["rounds"], *second["rounds"]]
+    assert [round.id for round, _ in listed] == [round.id for round in played]
+    assert [parse_qs(query)["game"] for _, query in listed] == [[round.game] for round in played]
+    assert (second["earlier"], second["later"]) == (0, None)
+
+
+def test_the_active_pair_keeps_its_secret_and_no_other_is_found(player, visitor):
+    round = player.start()
+    page = visitor.get("/fairness/pairs/1/").text
+    assert "Not revealed" in page
+    assert active_seed(round.seed_pair) not in page
+    Player.create().rotate()
+    for address in ("2/", f"{10**30}/", "1/?nonce=-1", f"1/?nonce={10**30}"):
+        assert visitor.get(f"/fairness/pairs/{address}").status_code == 404
