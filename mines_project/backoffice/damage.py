@@ -25,7 +25,7 @@ class UnreadableTime(str):
 def despite_damage(rows: QuerySet[M]) -> QuerySet[M]:
     names = _time_fields(rows.model)
     rows = rows.defer(*names).annotate(**{f"{n}_text": Cast(n, TextField()) for n in names})
-    rows._iterable_class = _ParsingTimes  # type: ignore[attr-defined]
+    rows._iterable_class = _ParsingTimes
     return rows
 
 

@@ -5,8 +5,9 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
+from mines_project.audit.findings import KEPT_PER_WALLET
 from mines_project.audit.models import AuditRun, Finding
-from mines_project.audit.selectors import act_findings, current_findings
+from mines_project.audit.selectors import act_findings, current_findings, last_finished_run
 from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
     PLAYER,
@@ -94,6 +95,12 @@ def open_findings(wallet_id: int) -> list[Finding]:
 
 def findings_on_act(act_id: int) -> Table:
     return findings_table(_with_places(act_findings(act_id)))
+
+
+def findings_naming(words: str) -> Table:
+    """Of the last audit, for a row that findings name only in their text."""
+    found = Finding.objects.filter(run=last_finished_run(), what__contains=words)
+    return findings_table(_with_places(found).order_by("pk")[:KEPT_PER_WALLET])
 
 
 def findings_table(findings: Iterable[Finding]) -> Table:

@@ -65,7 +65,6 @@ class LogPage(RecordsPage[StaffAct]):
     choices = (Choice.of_field("kind", kind_choices()),)
     search_hint = "A name, a game or any words"
     dated_by = "at"
-    row_template = "backoffice/act.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[StaffAct]:
         return with_names(StaffAct.objects.all())
@@ -83,7 +82,7 @@ class LogPage(RecordsPage[StaffAct]):
         return selection.filtered_unindexed(matches)
 
     def describe(self, request: HttpRequest, row: StaffAct) -> dict[str, Any]:
-        return {"findings": findings_on_act(row.pk), "findings_elsewhere": 0}
+        return {"findings": findings_on_act(row.pk)}
 
     def heading(self, row: StaffAct) -> str:
         return f"Act {row.pk:,}"

@@ -84,7 +84,7 @@ class MomentField(forms.Field):
 
 def _parse(text: str) -> date | datetime | None:
     try:
-        return parse_date(text) or parse_datetime(text)
+        return parse_date(text) or parse_datetime(text.upper())
     except ValueError:
         return None
 

@@ -1,5 +1,10 @@
+from typing import Any
+
+from django.http import HttpRequest
+
 from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import Column, badge, code, link, number, page_url
+from mines_project.backoffice.findings import findings_naming
 from rounds.models import SupportTable
 from rounds.supports import checksum
 
@@ -27,6 +32,10 @@ class SupportTablesPage(RecordsPage[SupportTable]):
     facts = columns[1:]
     exported = ("game", "rules_version", "mines", "size", "checksum")
     search_hint = ""
+
+    def describe(self, request: HttpRequest, row: SupportTable) -> dict[str, Any]:
+        name = f"version {row.rules_version} support table of {row.game} with {row.mines} mines"
+        return {"findings": findings_naming(name)}
 
     def heading(self, row: SupportTable) -> str:
         return _name(row)

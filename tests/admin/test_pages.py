@@ -13,6 +13,8 @@ from mines_project.audit.runs import audit_now
 from mines_project.audit.totals import refresh_daily_totals
 from mines_project.backoffice.ledger_time import sequence_at
 from mines_project.stafflog.models import StaffAct
+from rounds.games import GAMES
+from rounds.supports import store_fresh_table
 from tests.admin.reading import body, crawl, exported, listed, page_of, text
 from tests.admin.test_lists import MARCH, play_at
 from tests.support.players import Player
@@ -221,8 +223,8 @@ def test_an_edited_entry_is_named_in_the_list_and_marked_on_its_page(auditor, pl
     audit_now()
 
     assert f'{page_of(debit)}">Entry 2' in body(auditor.get("/admin/audit/finding/"))
-    assert "found this entry unsound" in text(auditor.get(page_of(debit)))
-    assert "found this entry unsound" not in text(auditor.get(page_of(grant)))
+    assert "found this ledger entry unsound" in text(auditor.get(page_of(debit)))
+    assert "found this ledger entry unsound" not in text(auditor.get(page_of(grant)))
     assert "elsewhere in this player’s history" in text(auditor.get(page_of(grant)))
 
 
@@ -232,7 +234,16 @@ def test_an_edited_act_is_marked_on_its_page(auditor):
     audit_now()
 
     assert f'{page_of(act)}">Act 1' in body(auditor.get("/admin/"))
-    assert "found this act unsound" in text(auditor.get(page_of(act)))
+    assert "found this staff act unsound" in text(auditor.get(page_of(act)))
+
+
+def test_an_edited_support_table_is_marked_on_its_page(auditor):
+    edited, whole = (store_fresh_table(GAMES["prefix"], mines) for mines in (1, 2))
+    behind_the_back("UPDATE rounds_supporttable SET size = 3 WHERE mines = 1")
+    audit_now()
+
+    assert "found this support table unsound" in text(auditor.get(page_of(edited)))
+    assert "unsound" not in text(auditor.get(page_of(whole)))
 
 
 def test_a_round_that_gains_less_than_a_coin_is_shown_as_won(auditor, player):

@@ -1,8 +1,14 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from mines_project.accounts.models import User
 from mines_project.audit.models import AuditRun
 from mines_project.audit.runs import audit_now
 from mines_project.audit.totals import refresh_daily_totals
+from mines_project.backoffice.auditor_tokens import issue_auditor_token
 from rounds.models import PausedGame
 from tests.admin.reading import page_of
 from tests.browser.helpers import PHONE, assert_accessible, sign_in
@@ -44,8 +50,32 @@ def test_an_operator_audits_searches_exports_suspends_and_pauses(page):
     assert "/admin/login/" in page.goto("/admin/").url
 
 
-def test_each_kind_of_page_is_accessible_fits_a_phone_and_logs_no_error(page, guard):
+def test_an_auditor_prints_a_month_and_proves_its_signed_report(page):
     sign_in(page.context, Player.create(is_staff=True, is_superuser=True).user)
+    last_month = timezone.now().replace(day=1) - timedelta(days=2)
+    # Enough for a file above the usual limit on a request's body.
+    User.objects.bulk_create(User(username=f"p{n}", date_joined=last_month) for n in range(240))
+
+    page.goto("/admin/audit/report/")
+    page.get_by_role("link", name=f"{last_month:%B %Y}").click()
+    expect(page.get_by_text("Totals of 240 wallets")).to_be_visible()
+    expect(page.get_by_text("Adding up the period")).to_be_hidden()
+    page.emulate_media(media="print")
+    expect(page.get_by_role("navigation", name="Admin")).to_be_hidden()
+    page.emulate_media(media="screen")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Signed file").click()
+    assert download.value.path().stat().st_size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    page.goto("/admin/audit/auditrun/check/")
+    page.get_by_label("Checkpoint or signed report").set_input_files(download.value.path())
+    page.get_by_role("button", name="Check the file").click()
+
+    expect(page.get_by_text("sound, and agree with the report")).to_be_visible(timeout=90_000)
+
+
+def test_each_kind_of_page_is_accessible_fits_a_phone_and_logs_no_error(page, guard):
+    operator = Player.create(is_staff=True, is_superuser=True).user
+    sign_in(page.context, operator)
     player = Player.create("x" * 150)
     round = player.win()
     player.lose()
@@ -53,7 +83,10 @@ def test_each_kind_of_page_is_accessible_fits_a_phone_and_logs_no_error(page, gu
     refresh_daily_totals()
     run = audit_now()
     rows = [round, round.seed_pair, player.wallet, player.user, run, run.findings.first()]
-    forms = ["/admin/accounts/user/add/", "/admin/rounds/pausedgame/"]
+    forms = ["/admin/accounts/invitation/add/", "/admin/rounds/pausedgame/", "/admin/audit/report/"]
+    forms += ["/admin/audit/report/view/?since=2025-03-01&until=2025-04-01"]
+    forms += ["/admin/backoffice/auditortoken/"]
+    issue_auditor_token(operator)
     page.set_viewport_size(PHONE)
     # A scheduled audit that finished would reload the dashboard in the middle of its check.
     page.route("**/progress/", lambda route: route.fulfill(json={"percent": 1, "text": "Busy."}))

@@ -76,7 +76,7 @@ class ListView(GenericAPIView[Any]):
 
 def require_valid(form: Form) -> None:
     if not form.is_valid():
-        errors = {name: list(each) for name, each in form.errors.items()}
+        errors = {name: list(map(str, each)) for name, each in form.errors.items()}
         raise ValidationError({name.replace("__all__", "query"): errors[name] for name in errors})
 
 
@@ -89,7 +89,7 @@ def _described(operation_id: str, summary: str) -> Callable[[ViewT], ViewT]:
             description="Newest first. A page may be short, or empty, and still have a `next`.",
             tags=["audit"],
             parameters=[_parameter(name, field) for name, field in fields.items()],
-            responses=cast(Any, view.serializer_class)(many=True),
+            responses=cast(Any, view).serializer_class(many=True),
         )
         return extend_schema_view(get=operation)(view)
 
