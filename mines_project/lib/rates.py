@@ -4,11 +4,10 @@ import logging
 import time
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.views import View
 from limits import RateLimitItem, RateLimitItemPerMinute, RateLimitItemPerSecond
 from limits.errors import StorageError
 from limits.storage import MemoryStorage, RedisStorage
@@ -122,10 +121,6 @@ class ScopeThrottle(BaseThrottle):
         return True
 
 
-class ThrottledPage(View):
-    throttle_scope: ClassVar[str]
-
-
 @cache
 def counters(redis_url: str) -> Counters:
     return Counters(redis_url)
@@ -142,7 +137,11 @@ def _hit(
 ) -> float | None:
     if limiter.hit(rate, *keys):
         return None
-    return limiter.get_window_stats(rate, *keys).reset_time - time.time()
+    wait = limiter.get_window_stats(rate, *keys).reset_time - time.time()
+    if wait > rate.get_expiry() + 1:  # Only a wrong clock can have put its end that far off.
+        limiter.clear(rate, *keys)
+        return None
+    return wait
 
 
 def _redis_storage(url: str) -> RedisStorage:

@@ -3,7 +3,7 @@ import signal
 import socket
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -46,6 +46,24 @@ def has_ended(pid):
         return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
     except psutil.NoSuchProcess:
         return True
+
+
+@contextmanager
+def frozen(pid):
+    """Stops a process and its children, as a paused machine would."""
+    os.kill(pid, signal.SIGSTOP)
+    children = children_of(pid)
+    _signal_each(children, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        _signal_each([*children, pid], signal.SIGCONT)
+
+
+def _signal_each(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
 
 
 class Process:
@@ -112,9 +130,7 @@ class Process:
         children = children_of(self.pid) if self.popen.poll() is None else []
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.pid, signal.SIGKILL)
-        for child in children:
-            with suppress(ProcessLookupError):
-                os.kill(child, signal.SIGKILL)
+        _signal_each(children, signal.SIGKILL)
         self.popen.wait()
         self.popen = None
         # A dying worker's port still takes connections, and then resets them.

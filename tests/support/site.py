@@ -78,6 +78,18 @@ class Site:
         return server.start()
 
 
+def with_deadlines(folder, **seconds):
+    """For `Site.serve(mines=...)`: the real command, with other values in `lib.deadlines`."""
+    script = Path(folder) / "mines_with_deadlines.py"
+    script.write_text(
+        "from mines_project import cli\nfrom mines_project.lib import deadlines\n"
+        f"assert {seconds}.keys() <= vars(deadlines).keys()\n"
+        f"vars(deadlines).update({seconds})\n"
+        "if __name__ == '__main__':\n    cli.main()\n"
+    )
+    return [sys.executable, str(script)]
+
+
 def is_ready(url):
     try:
         return requests.get(f"{url}/readyz", timeout=5).ok

@@ -3,11 +3,11 @@
 import json
 import re
 import socket
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urljoin
 
 import pytest
 import requests
-from django.core.management import call_command
 from django.test import Client
 
 from mines_project.accounts.models import User
@@ -15,6 +15,7 @@ from rounds.sealing import active_seed
 from rounds.selectors import active_pair
 from tests.support.players import PASSWORD, Bot, Player
 from tests.support.processes import wait_until
+from tests.support.sockets import raw_request, status_of
 
 METRICS_TOKEN = "for-the-scraper"
 
@@ -22,23 +23,6 @@ METRICS_TOKEN = "for-the-scraper"
 @pytest.fixture(scope="module")
 def _shared_server(shared_site):
     return shared_site.serve(workers=2, MINES_METRICS_TOKEN=METRICS_TOKEN)
-
-
-@contextmanager
-def raw_request(server, line, *headers, body=b""):
-    with socket.socket() as client:
-        # A small window, so that a client which does not read soon holds the server up.
-        client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
-        client.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 536)
-        client.settimeout(60)
-        client.connect(("127.0.0.1", server.port))
-        head = "\r\n".join([f"{line} HTTP/1.1", "Host: 127.0.0.1", *headers, "", ""])
-        client.sendall(head.encode() + body)
-        yield client
-
-
-def status_of(client):
-    return int(client.recv(12)[9:])
 
 
 @pytest.mark.parametrize(
@@ -63,21 +47,56 @@ def test_a_small_body_needs_no_length(server):
     assert bot.session.post(f"{server.url}/api/v1/rounds/", chunks, headers=json_type).ok
 
 
-def test_play_carries_on_while_slow_clients_download_and_upload(server):
-    call_command("demo", players=1, rounds=1500)
-    user = User.objects.get()
-    User.objects.update(is_staff=True, is_superuser=True)
+def test_an_endless_head_is_refused(server):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=60) as client:
+        client.sendall(f"GET / HTTP/1.1\r\nX-Filler: {'x' * 66_000}".encode())
+        assert status_of(client) == 400
+
+
+def test_a_header_with_an_underscore_cannot_pass_for_one_with_a_hyphen(server):
+    def echoed(name):
+        reply = requests.get(f"{server.url}/api/v1/keys/", headers={name: "chosen-by-me"})
+        return reply.headers["X-Request-ID"] == "chosen-by-me"
+
+    assert (echoed("X-Request-ID"), echoed("X_Request_ID")) == (True, False)
+
+
+def test_six_first_requests_for_the_schema_all_get_it(server):
+    def fetch(number):
+        # Each with a token of its own, since one caller's requests would take turns.
+        headers = {"Authorization": f"Bearer {number}"}
+        return requests.get(f"{server.url}/api/v1/schema/", headers=headers, timeout=60)
+
+    def fetch_all():
+        with ThreadPoolExecutor(6) as pool:
+            replies = list(pool.map(fetch, range(6)))
+        assert {reply.status_code for reply in replies} <= {200, 503}
+        return all(replies) and replies
+
+    assert len({reply.content for reply in wait_until(fetch_all, "the schema")}) == 1
+
+
+def test_a_page_preloads_its_modules_under_names_that_are_cached_for_good(server):
     browser = Client()
-    browser.force_login(user)
-    cookie = f"Cookie: sessionid={browser.cookies['sessionid'].value}"
-    downloads = ["/api/v1/statement/", "/ledger/download/", "/admin/rounds/round/export/"]
-    with ExitStack() as slow:
-        for path in downloads * 4:
-            assert status_of(slow.enter_context(raw_request(server, f"GET {path}", cookie))) == 200
-            slow.enter_context(raw_request(server, "POST /api/v1/tokens/", "Content-Length: 99"))
-        for bot in [Bot(server.url), Bot(server.url, token=Player(user).token)]:
-            bot.post("wallet/refill/")
-            assert bot.play()["credit"] is not None
+    browser.force_login(Player.create().user)
+    cookies = {"sessionid": browser.cookies["sessionid"].value}
+    page = requests.get(f"{server.url}/play/", cookies=cookies).text
+    urls = set(re.findall(r'(?:href|src)="(/static/[^"#]+)', page))
+    imported = set()
+    for url in urls:
+        reply = requests.get(server.url + url)
+        assert (reply.status_code, "immutable" in reply.headers["Cache-Control"]) == (200, True)
+        names = re.findall(r' from "(\.[^"]+)";', reply.text)
+        imported |= {urljoin(url, name) for name in names}
+    assert len(imported) > 10
+    assert imported <= urls
+
+
+def test_another_versions_files_are_not_served_and_plain_names_are_not_cached(server):
+    other = requests.get(f"{server.url}/static/0123456789ab/mines/api.js")
+    assert (other.status_code, other.headers["Cache-Control"]) == (404, "no-store")
+    plain = requests.get(f"{server.url}/static/mines/api.js")
+    assert (plain.status_code, plain.headers["Cache-Control"]) == (200, "max-age=0, public")
 
 
 def test_metrics_are_summed_over_workers_and_not_public(server):
@@ -106,7 +125,7 @@ def test_logs_are_json_with_a_request_id_and_no_secret(server):
         assert secret not in log
 
 
-@pytest.mark.parametrize("act", ["change password", "suspend", "revoke"])
+@pytest.mark.parametrize("act", ["change password", "suspend", "revoke", "sign out"])
 def test_losing_access_holds_at_once_on_every_worker(server, act):
     player, browser = Player.create(password=PASSWORD), Client()
     browser.force_login(player.user)
@@ -120,10 +139,12 @@ def test_losing_access_holds_at_once_on_every_worker(server, act):
     assert statuses(token) == statuses(cookie) == {200}
     if act == "revoke":
         requests.delete(f"{server.url}/api/v1/tokens/current/", **token)
+    elif act == "sign out":
+        browser.logout()
     else:
         player.user.is_active = act != "suspend"
         if act == "change password":
             player.user.set_password("another long passphrase")
         player.user.save()
-    assert statuses(token) == {401}
+    assert statuses(token) == {200 if act == "sign out" else 401}
     assert statuses(cookie) == {200 if act == "revoke" else 401}

@@ -1,5 +1,10 @@
 """The OpenAPI schema, and a page to try it in that needs no network."""
 
+import threading
+from functools import cache
+from typing import Any
+
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import (
     OpenApiJsonRenderer,
     OpenApiJsonRenderer2,
@@ -7,8 +12,23 @@ from drf_spectacular.renderers import (
 )
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+# The library's generator is not safe on two threads at once.
+_building = threading.Lock()
+
+
+@cache
+def _schema() -> Any:
+    return SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+
+
+class _BuiltOnce(SchemaGenerator):
+    def get_schema(self, request: Any = None, public: bool = False) -> Any:
+        with _building:
+            return _schema()
+
 
 class SchemaView(SpectacularAPIView):
+    generator_class = _BuiltOnce
     renderer_classes = [OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
     throttle_scope = "exports"
 
