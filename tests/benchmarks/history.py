@@ -1,5 +1,6 @@
 """What a long history costs: pages, moves, audit, verification and storage."""
 
+import asyncio
 import json
 import os
 import subprocess
@@ -15,10 +16,10 @@ import requests
 from tests.benchmarks.report import against, console, megabytes, show, spread
 from tests.benchmarks.storage import bytes_per_round
 from tests.support.load import drive
-from tests.support.site import MINES, Site, web_workers
+from tests.support.site import MINES, NO_JOBS, Site, web_workers
+from tests.support.wire import sign_up
 
 OTHER_PLAYERS = 40
-CHECKS = 5
 PAGES = [
     *(
         "/api/v1/wallet/",
@@ -62,8 +63,7 @@ class History:
         self.session.cookies["sessionid"] = cookie
 
     def serve(self):
-        # A broker that nothing listens to keeps periodic audits out of the timings.
-        self.server = self.site.serve(REDIS_URL="redis://127.0.0.1:1/0")
+        self.server = self.site.serve(REDIS_URL=NO_JOBS)
         self.bearer = {"Authorization": f"Bearer {self.token}"}
         # The history may have ended with no coins left. If not, this is refused.
         requests.post(f"{self.server.url}/api/v1/wallet/refill/", headers=self.bearer, timeout=60)
@@ -78,6 +78,14 @@ class History:
         load = drive(self.server.port, [self.token], rounds_each=10)
         assert not load.errors, load.errors
         return 1000 / load.moves_per_second
+
+    def rounds_per_second(self):
+        """What 16 players with tokens get from a server with the default workers."""
+        server = self.site.serve(workers=None, REDIS_URL=NO_JOBS)
+        tokens = asyncio.run(sign_up(server.port, [f"player{number}" for number in range(16)]))
+        load = [drive(server.port, tokens, seconds=2) for _ in range(2)][-1]
+        server.kill()
+        return load.rounds_per_second
 
     def export(self):
         """The worker's greatest memory while it streams the statement."""
@@ -103,7 +111,8 @@ class History:
         return perf_counter() - started, usage.ru_maxrss * unit / 10**6
 
 
-def run(postgres, folder, *, repeats, rounds, played_per_second):
+def run(folder, postgres, quick):
+    repeats, rounds = (2, 10_000) if quick else (15, 200_000)
     with ExitStack() as stack:
         histories = []
         for size in (rounds // 10, rounds):
@@ -114,7 +123,7 @@ def run(postgres, folder, *, repeats, rounds, played_per_second):
         for history in histories:
             history.serve()
         _pages(*histories, repeats=repeats)
-        _checks(*histories, played_per_second=played_per_second)
+        _checks(*histories, repeats=2 if quick else 5)
 
 
 def _pages(short, long, *, repeats):
@@ -129,21 +138,22 @@ def _pages(short, long, *, repeats):
     show("Milliseconds for the player with half of the history", header, rows)
 
 
-def _checks(short, long, *, played_per_second):
+def _checks(short, long, *, repeats):
     exports = [history.export() for history in (short, long)]
     rows = [["Export, worker's MB", *(f"{peak:.0f}" for peak in exports)]]
-    verdicts = []
+    rates = {}
     for command, share in ((["audit"], 1), (["verify", "statement.jsonl"], 2)):
-        runs = [[history.command(*command) for history in (short, long)] for _ in range(CHECKS)]
+        runs = [[history.command(*command) for history in (short, long)] for _ in range(repeats)]
         by_size = list(zip(*runs, strict=True))
         rows.append([f"{command[0]}, seconds", *(spread((s for s, _ in r), 1) for r in by_size)])
         rows.append([f"{command[0]}, MB", *(f"{max(mb for _, mb in r):.0f}" for r in by_size)])
-        rate = long.rounds / share / median(seconds for seconds, _ in by_size[1])
-        times = rate / played_per_second
-        figure = f"{rate:,.0f} ÷ {played_per_second:,.0f} = {times:.1f}"
-        name = f"{command[0]} ÷ play, in rounds a second"
-        verdicts.append([name, *against(figure, "at least 25", met=times >= 25)])
+        rates[command[0]] = long.rounds / share / median(seconds for seconds, _ in by_size[1])
     rows.append(["Bytes a round, from demo", *(bytes_per_round(h.site) for h in (short, long))])
     header = ["", f"{short.rounds:,} rounds", f"{long.rounds:,} rounds"]
     show("Checking. The statement holds half of the rounds", header, rows)
+    verdicts, played = [], short.rounds_per_second()
+    for command, rate in rates.items():
+        figure = f"{rate:,.0f} ÷ {played:,.0f} = {rate / played:.1f}"
+        name = f"{command} ÷ play, in rounds a second"
+        verdicts.append([name, *against(figure, "at least 25", met=rate / played >= 25)])
     show("Every audit and verification was clean", ["Measure", "Figure", "Target", ""], verdicts)

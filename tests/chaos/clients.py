@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections import defaultdict
 
 from tests.support.load import CELLS
@@ -12,8 +13,12 @@ LOST_A_RACE = {"round_finished", "round_active", "refill_not_allowed", "nothing_
 
 
 class Client:
-    def __init__(self, ports, token, chance, counts):
+    """It moves with `credentials`, which are its token or a Login."""
+
+    def __init__(self, ports, token, chance, counts, *, credentials, contest):
         self.ports, self.token, self.chance, self.counts = ports, token, chance, counts
+        self.credentials, self.contest, self.contest_keys = credentials, contest, []
+        self.longest_wait = 0
         self.idle_wires = defaultdict(list)
         self.rounds_by_key, self.picks = defaultdict(set), defaultdict(set)
         self.endings, self.heads, self.rotations = defaultdict(set), set(), []
@@ -31,6 +36,10 @@ class Client:
         chance, key = self.chance, f"round-{len(self.rounds_by_key)}"
         game = chance.choice(list(CELLS))
         terms = {"game": game, "mines": chance.choice([3, 3, 5]), "stake": 10}
+        if len(self.contest_keys) < self.contest["rounds"] and chance.random() < 0.4:
+            game = self.contest["game"]
+            terms |= {"game": game, "stake": self.contest["stake"], "contest": self.contest["id"]}
+            self.contest_keys.append(key)
         rivals = [self._rotate()] if chance.random() < 0.05 else []
         started, *_ = await asyncio.gather(self._move("rounds/", terms, key=key), *rivals)
         route = f"rounds/{started['round']['id']}/"
@@ -78,13 +87,17 @@ class Client:
 
     async def _try_once(self, route, body, key):
         port = self.chance.choice(self.ports)
-        wire = self.idle_wires[port].pop() if self.idle_wires[port] else Wire(port, self.token)
+        idle, sent = self.idle_wires[port], time.monotonic()
+        wire = idle.pop() if idle else Wire(port, self.credentials)
         try:
-            async with asyncio.timeout(15):
-                return await wire.post(route, body, key=key)
+            async with asyncio.timeout(30):
+                status, content = await wire.post(route, body, key=key)
+            self.counts["answers of 503"] += status == 503
+            return status, content
         except (OSError, EOFError):
             return None, None
         finally:
+            self.longest_wait = max(self.longest_wait, time.monotonic() - sent)
             self.idle_wires[port].append(wire)
 
     def _note(self, reply, key):

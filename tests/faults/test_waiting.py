@@ -18,7 +18,7 @@ from mines_project.lib import deadlines
 from tests.support.players import Bot
 from tests.support.processes import frozen, has_ended, wait_until
 from tests.support.services import PgBouncer, Postgres
-from tests.support.site import Site, is_ready, web_workers, with_deadlines
+from tests.support.site import NO_JOBS, Site, is_ready, web_workers, with_deadlines
 
 SHORT = {"REQUEST_SECONDS": 2, "LOCK_SECONDS": 1, "OVERRUN_SECONDS": 1, "SILENCE_SECONDS": 3}
 WAITING_FOR_A_LOCK = "SELECT count(*) FROM pg_locks WHERE NOT granted"
@@ -90,7 +90,7 @@ def pooled_site(postgres, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pooled")
     with (
         PgBouncer(folder, postgres.url("mines"), mode="session") as pooler,
-        Site(folder, DATABASE_URL=pooler.url, REDIS_URL="redis://127.0.0.1:1/0") as site,
+        Site(folder, DATABASE_URL=pooler.url, REDIS_URL=NO_JOBS) as site,
     ):
         yield site
 
@@ -185,7 +185,7 @@ def test_commands_have_no_timeouts(pooled_site, hasty_server):
 
 @pytest.fixture(scope="module")
 def sqlite_site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("sqlite"), REDIS_URL="redis://127.0.0.1:1/0") as site:
+    with Site(tmp_path_factory.mktemp("sqlite"), REDIS_URL=NO_JOBS) as site:
         mines = with_deadlines(site.folder, **SHORT)
         site.server = site.serve(mines=mines, MINES_METRICS_TOKEN="scraper")
         yield site

@@ -4,6 +4,7 @@ import asyncio
 import random
 from collections import Counter
 from dataclasses import dataclass, field
+from statistics import median
 from time import perf_counter
 
 import msgspec
@@ -43,19 +44,26 @@ class Load:
         return self.rounds / self.seconds
 
     @property
+    def median_ms(self):
+        return 1000 * median(self.latencies)
+
+    @property
     def p99_ms(self):
         return 1000 * sorted(self.latencies)[int(0.99 * len(self.latencies))]
 
 
-def drive(port, tokens, *, seconds=float("inf"), rounds_each=10**6, seed=0):
-    """Every player finishes the round that they are in, so the next run starts clean."""
+def drive(port, players, *, seconds=float("inf"), rounds_each=10**6, seed=0, pause=0):
+    """`players` are tokens or Logins, who wait up to twice `pause` seconds before each move.
+
+    Every player finishes the round that they are in, so the next run starts clean.
+    """
     load, started = Load(), perf_counter()
 
-    async def play(number, token):
-        wire, chance = Wire(port, token), random.Random(f"{seed}:{number}")
+    async def play(number, credentials):
+        wire, chance = Wire(port, credentials), random.Random(f"{seed}:{number}")
         try:
             for _ in range(rounds_each):
-                await _play_round(wire, chance, load)
+                await _play_round(wire, chance, load, pause)
                 if perf_counter() > started + seconds:
                     break
         except (OSError, EOFError, RuntimeError) as error:
@@ -63,15 +71,17 @@ def drive(port, tokens, *, seconds=float("inf"), rounds_each=10**6, seed=0):
         wire.close()
 
     async def everyone():
-        await asyncio.gather(*(play(number, token) for number, token in enumerate(tokens)))
+        await asyncio.gather(*(play(*player) for player in enumerate(players)))
 
     asyncio.run(everyone())
     load.seconds = perf_counter() - started
     return load
 
 
-async def _play_round(wire, chance, load):
+async def _play_round(wire, chance, load, pause):
     async def move(route, body=None):
+        if pause:
+            await asyncio.sleep(chance.uniform(0, 2 * pause))
         sent = perf_counter()
         status, content = await wire.post(route, body)
         if status >= 300:

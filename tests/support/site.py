@@ -11,6 +11,8 @@ from tests.support.processes import Process, children_of, free_port
 
 ROOT = Path(__file__).resolve().parents[2]
 MINES = [sys.executable, str(ROOT / "manage.py")]
+# As REDIS_URL: a broker that nothing listens to keeps the periodic jobs from running.
+NO_JOBS = "redis://127.0.0.1:1/0"
 
 
 class Site:

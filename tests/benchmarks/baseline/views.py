@@ -6,7 +6,7 @@ from django.db.models.functions import Greatest
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.utils import timezone
-from rest_framework.authentication import TokenAuthentication
+from rest_framework.authentication import SessionAuthentication, TokenAuthentication
 from rest_framework.exceptions import ValidationError
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.response import Response
@@ -78,7 +78,7 @@ def settle(round, wallet, position, ending, board):
 
 
 class Move(APIView):
-    authentication_classes = [Bearer]
+    authentication_classes = [Bearer, SessionAuthentication]
     permission_classes = [IsAuthenticated]
 
     def post(self, request, **route):

@@ -1,0 +1,86 @@
+"""One worker's memory while clients stall, and whether it still plays."""
+
+import time
+from contextlib import ExitStack
+
+import requests
+
+from tests.benchmarks.accounts import accounts_with_history
+from tests.benchmarks.report import megabytes, show
+from tests.support.load import drive
+from tests.support.release import ReleasedSite
+from tests.support.site import NO_JOBS, Site, web_workers
+from tests.support.sockets import raw_request
+
+LARGE_FILE = "/static/drf_spectacular_sidecar/swagger-ui-dist/swagger-ui-bundle.js"
+READERS = 4
+
+
+def _half_sent(server, account):
+    return raw_request(server, "POST /api/v1/tokens/", "Content-Length: 60000", body=b" " * 50_000)
+
+
+def _unread_file(server, account):
+    return raw_request(server, f"GET {LARGE_FILE}")
+
+
+def _unread_statement(server, account):
+    return raw_request(server, "GET /api/v1/statement/", f"Authorization: Bearer {account.token}")
+
+
+CASES = {
+    "400 half-sent bodies": (400, _half_sent),
+    "400 unread files of 1.5 MB": (400, _unread_file),
+    "60 unread statements": (60, _unread_statement),
+}
+
+
+def run(folder, postgres, quick):
+    rows = {name: [name] for name in ["After play and pages", *CASES]}
+    for kind in (Site, ReleasedSite):
+        url = postgres.create_database(kind.__name__)
+        with kind(folder / kind.__name__, DATABASE_URL=url, REDIS_URL=NO_JOBS) as site:
+            site.run("prepare")
+            accounts = accounts_with_history(site, READERS, rounds_each=1000 if quick else 5000)
+            for name, (count, connect) in CASES.items():
+                server = site.serve()
+                _warm_up(server, accounts)
+                (worker,) = web_workers(server)
+                idle = megabytes(worker)
+                with ExitStack() as clients:
+                    for number in range(count):
+                        clients.enter_context(connect(server, accounts[number % READERS]))
+                    peak = _peak(worker, seconds=3 if quick else 10)
+                    rows[name].append(
+                        f"{peak:.0f}, {'plays' if _plays(server, accounts[0]) else 'SILENT'}"
+                    )
+                server.kill()
+            rows["After play and pages"].append(f"{idle:.0f}")
+    show("A worker's peak in MB, at most 150", ["Clients", "Mines", "Release"], rows.values())
+
+
+def _warm_up(server, accounts):
+    for account in accounts:
+        _plays(server, account)
+    drive(server.port, [account.token for account in accounts], rounds_each=5)
+    for path in ("/play/classic/", "/statistics/", "/admin/"):
+        cookies = {"sessionid": accounts[0].login.session}
+        requests.get(server.url + path, cookies=cookies, timeout=60).raise_for_status()
+
+
+def _peak(worker, *, seconds):
+    samples = []
+    for _ in range(10 * seconds):
+        time.sleep(0.1)
+        samples.append(megabytes(worker))
+    return max(samples)
+
+
+def _plays(server, account):
+    """A refill takes the player's lock, and is refused unless they are out of coins."""
+    bearer = {"Authorization": f"Bearer {account.token}"}
+    try:
+        reply = requests.post(f"{server.url}/api/v1/wallet/refill/", headers=bearer, timeout=2)
+    except requests.Timeout:
+        return False
+    return reply.status_code in (200, 409)
