@@ -1,5 +1,9 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.core.exceptions import ValidationError
+from django.db import connection
 from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
@@ -100,6 +104,14 @@ def test_accounts_from_before_the_rules_sign_in_and_can_be_changed():
         user.clean()
         assert post("tokens", name).status_code == 201
         assert user.tokens.count() == 1
+
+
+def test_an_upgrade_protects_the_names_that_are_there():
+    Player.create("maria")
+    User.objects.update(skeleton="", folded_skeleton="")
+    migration = import_module("mines_project.accounts.migrations.0003_fill_skeletons")
+    migration.fill_skeletons(apps, connection.schema_editor())
+    assert refusal("m\u0430ria") == NAME_IMITATES
 
 
 @given(st.text(min_size=1, max_size=8))

@@ -34,6 +34,7 @@ class SignInView(views.LoginView):
             request.session.cycle_key()
             request.session[_AWAITING_CODE] = {
                 "user": required.user.pk,
+                "replacing": request.user.pk,
                 "password": required.user.get_session_auth_hash(),
                 "until": (timezone.now() + CODE_AWAITED_FOR).timestamp(),
                 "next": self.get_success_url(),
@@ -63,7 +64,7 @@ class CodeView(FormView[CodeForm]):
         awaited = request.session.get(_AWAITING_CODE)
         if awaited is None and request.user.is_authenticated:
             return redirect(settings.LOGIN_REDIRECT_URL)
-        if awaited is None or (user := _user_awaiting_code(awaited)) is None:
+        if awaited is None or (user := _user_awaiting_code(request, awaited)) is None:
             messages.warning(request, "That sign-in has lapsed. Give your password again.")
             return redirect("login")
         self.user, self.success_url = user, awaited["next"]
@@ -90,7 +91,10 @@ class SignOutView(views.LogoutView):
         return super().post(request, *args, **kwargs)
 
 
-def _user_awaiting_code(awaited: dict[str, Any]) -> User | None:
+def _user_awaiting_code(request: HttpRequest, awaited: dict[str, Any]) -> User | None:
+    # A guest made since the password was given would be lost without a warning.
+    if awaited["replacing"] != request.user.pk:
+        return None
     user = User.objects.filter(pk=awaited["user"], is_active=True).first()
     is_fresh = is_running(
         datetime.fromtimestamp(awaited["until"], UTC), CODE_AWAITED_FOR, timezone.now()
