@@ -90,7 +90,7 @@ def _open(content: bytes, name: str) -> tuple[SignedFile[Header], _FileKind]:
     start = content[:LONGEST_LINE].decode(json.detect_encoding(content), "replace")
     is_report = f'"{ReportHeader.kind()}"' in start.strip().partition("\n")[0]
     kind = _REPORT if is_report else _CHECKPOINT
-    stream = io.BufferedReader(io.BytesIO(content))
+    stream: Any = io.BufferedReader(io.BytesIO(content))
     return SignedFile(stream, name=name, header=kind.header, records=kind.records), kind
 
 

@@ -18,14 +18,7 @@ class Findings:
         self.kept: list[Finding] = []
         self.count = 0
 
-    def add(
-        self,
-        fault: Fault,
-        *,
-        wallet_id: int | None = None,
-        act: int | None = None,
-        contest: UUID | None = None,
-    ) -> None:
+    def add(self, fault: Fault, *, wallet_id: int | None = None, act: int | None = None) -> None:
         self.count += 1
         if len(self.kept) < self.limit:
             self.kept.append(
@@ -35,7 +28,6 @@ class Findings:
                     sequence=None if fault.sequence is None else storable(fault.sequence),
                     pair=None if fault.pair is None else storable(fault.pair),
                     act=None if act is None else storable(act),
-                    contest=contest,
                     what=fault.what,
                     expected=fault.expected,
                     found=fault.found,

@@ -17,7 +17,7 @@ class AuditMetrics(Collector):
             yield GaugeMetricFamily(
                 "mines_audit_sound",
                 "1 if the last audit found the books sound, and 0 if not.",
-                value=run.verdict == AuditRun.Verdict.SOUND,
+                value=int(run.verdict == AuditRun.Verdict.SOUND),
             )
             yield GaugeMetricFamily(
                 "mines_audit_age_seconds",

@@ -118,7 +118,6 @@ class Finding(models.Model):
     sequence = models.BigIntegerField("entry", null=True)
     pair = models.BigIntegerField("seed pair", null=True, help_text="Its number.")
     act = models.BigIntegerField(null=True, help_text="Its number in the staff log.")
-    contest = models.UUIDField(null=True)
     what = models.TextField()
     expected = models.TextField()
     found = models.TextField()
@@ -137,7 +136,6 @@ class Finding(models.Model):
             "entry": self.sequence,
             "round": self.round,
             "act": self.act,
-            "contest": self.contest,
         }
         return ", ".join(f"{name} {key}" for name, key in keys.items() if key is not None)
 

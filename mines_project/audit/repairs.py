@@ -11,7 +11,8 @@ from django.db.models.functions import Cast
 from mines_project.audit.database_checks import wrong_support_tables
 from mines_project.audit.findings import Findings
 from mines_project.audit.run_output import player_names
-from mines_project.audit.wallet_checks import WalletAudit
+from mines_project.audit.wallet_checks import UNREADABLE, WalletAudit
+from mines_project.contests.recount import rebuild_standings
 from mines_project.lib import triggers
 from mines_project.lib.mismatches import Mismatch
 from mines_project.lib.text import shown
@@ -50,15 +51,20 @@ def _repair_wallet(wallet_id: int) -> Iterator[Repair]:
         return f"Player {player_names([wallet_id])[wallet_id]}: {text}."
 
     try:
-        changes = rebuild_wallet(wallet_id) + _recount_tallies(wallet_id)
+        changes = rebuild_wallet(wallet_id) + _recount_from_rounds(wallet_id)
     except BrokenLedger as reason:
         yield Repair(about_player(f"refused, because the ledger is broken: {reason}"), True)
+        return
+    except UNREADABLE as error:
+        cause = f"a stored value cannot be read ({type(error).__name__})"
+        yield Repair(about_player(f"refused, because {cause}"), True)
         return
     for what, expected, found in changes:
         yield Repair(about_player(f"changed {what} from {shown(found)} to {shown(expected)}"))
 
 
-def _recount_tallies(wallet_id: int) -> list[Mismatch]:
+def _recount_from_rounds(wallet_id: int) -> list[Mismatch]:
+    """Daily tallies and contest standings, unless the rounds are themselves in doubt."""
     (snapshot,) = take_snapshots([wallet_id])
     audit = WalletAudit(snapshot, Findings())
     audit.replay()
@@ -67,7 +73,7 @@ def _recount_tallies(wallet_id: int) -> list[Mismatch]:
     wrong = list(audit.recount.differences(snapshot))
     for day, game in dict(wrong):
         _recount(wallet_id, day, game)
-    return [mismatch for _, mismatch in wrong]
+    return [mismatch for _, mismatch in wrong] + rebuild_standings(wallet_id)
 
 
 @transaction.atomic

@@ -66,13 +66,12 @@ def _findings_and_players(run: AuditRun) -> list[tuple[Finding, str | None]]:
 
 
 def _finding_document(finding: Finding, player: str | None) -> dict[str, Any]:
-    rarer_places = {"act": finding.act, "contest": finding.contest and str(finding.contest)}
     return {
         "player": player,
         "round": finding.round and str(finding.round),
         "entry": finding.sequence,
         "pair": finding.pair,
-        **{name: key for name, key in rarer_places.items() if key is not None},
+        **({} if finding.act is None else {"act": finding.act}),
         "what": finding.what,
         "expected": finding.expected,
         "found": finding.found,

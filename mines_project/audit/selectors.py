@@ -78,7 +78,7 @@ def earlier_trouble() -> Trouble | None:
     if run := unsound.filter(~Exists(cleared), against_findings__gt=0).first():
         return Trouble(run, mended=False)
     run = unsound.first()
-    return run and Trouble(run, mended=True)
+    return Trouble(run, mended=True) if run else None
 
 
 def future_entries() -> FutureEntries | None:

@@ -2,8 +2,8 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import msgspec
 from django.core.exceptions import ImproperlyConfigured
@@ -15,6 +15,7 @@ from mines_project.audit.blame import PairBlame
 from mines_project.audit.findings import Findings, storable
 from mines_project.audit.models import AuditedWallet
 from mines_project.audit.tallies import Recount
+from mines_project.contests.recount import wrong_standings
 from mines_project.lib.mismatches import Mismatch
 from mines_project.statements.checker import Bookmark, Checker
 from mines_project.statements.history import (
@@ -34,6 +35,9 @@ from wallets.replay import Entry, LedgerReplay
 logger = logging.getLogger(__name__)
 
 _ENTRIES_PER_REPORT = 4000
+
+UNREADABLE = (ArithmeticError, LookupError, TypeError, ValueError)
+"""What code that trusts its rows raises on a damaged one."""
 
 OnProgress = Callable[[int], None]
 """Is told, now and then, how many more entries have been checked."""
@@ -158,7 +162,7 @@ def audit_wallets(
     for pk, fault in lost_anchors(anchors, seen_by="an earlier audit"):
         findings[pk].add(fault)
 
-    results = []
+    audits = []
     for snapshot in snapshots:
         pk, start = snapshot.wallet_id, bookmarks.get(snapshot.wallet_id)
         if not (resume and start and start.ledger.wallet_uuid == snapshot.uuid) or (
@@ -166,23 +170,42 @@ def audit_wallets(
         ):
             start = None
         audit = WalletAudit(snapshot, findings[pk], start)
-        _check_whatever_comes(audit, on_progress)
+        with _errors_as_findings(audit, "history"):
+            audit.replay(on_progress)
+            audit.check_tallies()
+        audits.append(audit)
+    _check_standings([audit for audit in audits if not audit.resumed])
+
+    results = []
+    for audit in audits:
+        pk = audit.snapshot.wallet_id
         for finding in audit.findings.kept:
             finding.wallet_id = pk
         results.append((audit, audit.outcome(earlier[pk].bookmark if pk in earlier else "")))
     return results
 
 
-def _check_whatever_comes(audit: WalletAudit, on_progress: OnProgress) -> None:
+def _check_standings(audits: list[WalletAudit]) -> None:
+    """One recount for the batch, and then one for each wallet only if that found anything."""
+    with suppress(*UNREADABLE):
+        if not any(wrong_standings([audit.snapshot.wallet_id for audit in audits])):
+            return
+    for audit in audits:
+        with _errors_as_findings(audit, "record of contests"):
+            for _, mismatch in wrong_standings([audit.snapshot.wallet_id]):
+                audit.findings.add_mismatch(None, mismatch)
+
+
+@contextmanager
+def _errors_as_findings(audit: WalletAudit, what: str) -> Iterator[None]:
     try:
-        audit.replay(on_progress)
-        audit.check_tallies()
+        yield
     except (DatabaseFailure, ImproperlyConfigured):
         raise
     except Exception as error:
         # One wallet must not stop the audit of the rest, nor pass for sound.
         logger.exception("Wallet %s could not be audited.", audit.snapshot.wallet_id)
-        mismatch = Mismatch("history", "one that can be read to its end", type(error).__name__)
+        mismatch = Mismatch(what, "one that can be read to its end", type(error).__name__)
         audit.findings.add_mismatch(None, mismatch)
 
 

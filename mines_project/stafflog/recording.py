@@ -32,8 +32,8 @@ def record(
         id=last_act + 1,
         at=timezone.now(),
         kind=kind.value,
-        actor_id=by and by.pk,
-        account_id=account and account.pk,
+        actor_id=by.pk if by else None,
+        account_id=account.pk if account else None,
         subject=_storable(subject)[:LONGEST_SUBJECT],
         message=_storable(message)[:LONGEST_MESSAGE],
     )

@@ -286,7 +286,7 @@ def test_a_report_is_proved_after_more_play_however_it_was_saved(march, kept, tm
         ),
         ("UPDATE wallets_ledgerentry SET amount = 12 WHERE sequence = 3", ["Player ada: entry 3"]),
         ("DELETE FROM wallets_ledgerentry WHERE sequence > 7", ["'sequence' of wallet"]),
-        ("UPDATE rounds_round SET picks = '99' WHERE sequence = 4", ["of game classic in the"]),
+        ("UPDATE rounds_round SET picks = 'x' WHERE sequence = 4", ["'expected' of game classic"]),
         (
             "UPDATE wallets_ledgerentry SET created_at = '2024-03-09 00:00:00' WHERE sequence = 1",
             ["Player cy: wallet", "expected none, found one added since"],

@@ -2,8 +2,10 @@
 
 import json
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from mines_project.audit import findings, runs, wallet_checks
 from mines_project.audit.recheck import check_round
@@ -16,6 +18,7 @@ from rounds.hashes import cells_text
 from rounds.models import Round, SupportTable
 from rounds.sealing import active_seed
 from rounds.selectors import active_pair
+from tests.audit.clock import clock_at
 from tests.statements.running import mines
 from tests.support.players import board_of
 from tests.support.tampering import behind_the_back
@@ -124,6 +127,11 @@ def test_untouched_books_are_sound(ada):
 def test_the_audit_names_the_edit(ada, unconstrained, edit, complaint):
     behind_the_back(edit, ada.id)
     assert complaint in complaints()
+    # History cannot be mended, so no damage may stop a report for good.
+    with clock_at(timezone.now() + timedelta(days=2)):
+        until = (timezone.now() - timedelta(days=1)).isoformat()
+        status, output = mines("report", "--since", "2000-01-01", "--until", until)
+    assert '"type":"signature"' in output if status == 0 else "do not lead from" in output
 
 
 def test_a_finding_names_player_round_entry_expected_and_found(ada):

@@ -167,11 +167,6 @@ class Migration(migrations.Migration):
             name="act",
             field=models.BigIntegerField(help_text="Its number in the staff log.", null=True),
         ),
-        migrations.AddField(
-            model_name="finding",
-            name="contest",
-            field=models.UUIDField(null=True),
-        ),
         migrations.AddIndex(
             model_name="auditrun",
             index=models.Index(fields=["finish_order", "id"], name="run_by_finish_order"),

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from mines_project.audit.models import AuditRun
 from mines_project.audit.period_reports.lines import Reseed
 from mines_project.audit.period_reports.periods import Period
-from mines_project.lib.text import timestamp
+from mines_project.lib.records import AsText
 from mines_project.stafflog.models import StaffAct
 from rounds.models import SeedPair
 
@@ -33,9 +33,15 @@ def reseeds_in(period: Period) -> list[Reseed]:
     )
     reseeds: list[Reseed] = []
     previous: datetime | None = None
-    for moment in pairs.order_by("created_at").values_list("created_at", flat=True).iterator():
+    for text in (
+        pairs.order_by("created_at").values_list(AsText("created_at"), flat=True).iterator()
+    ):
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            continue  # The audit names a pair whose date is damaged.
         if previous is None or moment - previous > _BETWEEN_RESEEDS:
-            reseeds.append(Reseed(timestamp(moment), "", 0))
-        reseeds[-1].last_at, previous = timestamp(moment), moment
+            reseeds.append(Reseed(text, text, 0))
+        reseeds[-1].last_at, previous = text, moment
         reseeds[-1].players += 1
     return reseeds

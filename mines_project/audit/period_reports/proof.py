@@ -4,7 +4,7 @@ The audit that follows proves the hash chains through the heads that the report 
 """
 
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import zip_longest
 
 import msgspec
 
@@ -48,7 +48,7 @@ def compare_with_report(
             signed[_name(line)] = line
         if row:
             today[_name(row[1])] = row
-        for name in (line and _name(line), row and _name(row[1])):
+        for name in (_name(line) if line else "", _name(row[1]) if row else ""):
             if name in signed and name in today:
                 _compare(signed.pop(name), *today.pop(name), findings)
     for name, line in signed.items():
@@ -61,8 +61,9 @@ def compare_with_report(
 def _todays_rows(period: Period) -> Iterator[_Row]:
     report = Report(period)
     yield from ((row.wallet_id, row.line) for row in report.wallets())
-    others = chain([report.totals], report.games, reseeds_in(period), read_acts(acts_in(period)))
-    yield from ((None, line) for line in others)
+    summary: list[Line] = [report.totals, *report.games, *reseeds_in(period)]
+    yield from ((None, line) for line in summary)
+    yield from ((None, act) for act in read_acts(acts_in(period)))
 
 
 def _name(line: Line) -> str:

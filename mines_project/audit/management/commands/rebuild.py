@@ -11,8 +11,8 @@ from mines_project.statements.server_keys import require_matching_keys
 
 class Command(BaseCommand):
     help = (
-        "Recomputes wallets from the ledger, and puts back tallies, support tables and triggers. "
-        "Exits with 1 if a ledger is broken, and leaves that wallet alone."
+        "Recomputes wallets from the ledger, and puts back tallies, contest standings, support "
+        "tables and triggers. Exits with 1 if a ledger is broken, and leaves that wallet alone."
     )
     requires_system_checks = ()
 
