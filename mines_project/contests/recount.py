@@ -33,26 +33,31 @@ def wrong_standings(wallet_ids: Collection[int]) -> Iterator[tuple[int, Mismatch
     for key in sorted(after.keys() | rounds.keys()):
         # A round and its points commit together. A row that moved meanwhile waits for next time.
         if before.get(key) == after.get(key):
-            for what, expected, found in _faults(after.get(key), rounds[key]):
-                yield key[0], Mismatch(f"{what} in contest {key[1]}", expected, found)
+            for fault in _faults(after.get(key), rounds[key]):
+                yield key[0], _in_contest(fault, key)
 
 
 def rebuild_standings(wallet_id: int) -> list[Mismatch]:
-    """Put right one player's sums, and return what changed. Call it only on sound rounds."""
+    """Put right one player's sums, and return what changed.
+
+    A standing is left alone if anything else about it is wrong, since its rounds are in doubt.
+    """
     if not any(wrong_standings([wallet_id])):
         return []
-    changes = []
+    changes: list[Mismatch] = []
     with transaction.atomic():
         lock_wallet(wallet_id)
         rounds = _rounds([wallet_id])
         for key, entrant in _entrants([wallet_id]).items():
-            sums = _sums(rounds[key])
-            if wrong := differing(*((name, sums[name], entrant[name]) for name in _SUMS)):
-                Entrant.objects.filter(pk=entrant["pk"]).update(**sums)
-                changes += [
-                    each._replace(what=f"{each.what} in contest {key[1]}") for each in wrong
-                ]
+            faults = _faults(entrant, rounds[key])
+            if faults and all(fault.what in _SUMS for fault in faults):
+                Entrant.objects.filter(pk=entrant["pk"]).update(**_sums(rounds[key]))
+                changes += [_in_contest(fault, key) for fault in faults]
     return changes
+
+
+def _in_contest(fault: Mismatch, key: WalletAndContest) -> Mismatch:
+    return fault._replace(what=f"{fault.what} in contest {key[1]}")
 
 
 def _entrants(wallet_ids: Collection[int]) -> dict[WalletAndContest, Row]:
@@ -76,7 +81,7 @@ def _rounds(wallet_ids: Collection[int]) -> dict[WalletAndContest, list[Row]]:
         ended=AsText("ended_at"),
     )
     rounds = defaultdict(list)
-    for row in sorted(rows, key=lambda row: row["sequence"]):
+    for row in sorted(rows, key=lambda row: str(row["sequence"]).zfill(20)):
         rounds[row["wallet_id"], row["contest_uuid"]].append(dict(row))
     return rounds
 
@@ -91,10 +96,16 @@ def _sums(rounds: list[Row]) -> Row:
     return {"points": str(points), "sort_key": rules.sort_key(points), "rounds_played": len(scored)}
 
 
-def _faults(entrant: Row | None, rounds: list[Row]) -> Iterator[Mismatch]:
+def _faults(entrant: Row | None, rounds: list[Row]) -> list[Mismatch]:
     if entrant is None:
-        yield Mismatch("entrant", "one, as the player has rounds", None)
-        return
+        return [Mismatch("entrant", "one, as the player has rounds", None)]
+    try:
+        return list(_entrant_faults(entrant, rounds))
+    except (TypeError, ValueError):
+        return [Mismatch("records", "ones that can be read", "a damaged value")]
+
+
+def _entrant_faults(entrant: Row, rounds: list[Row]) -> Iterator[Mismatch]:
     sums = _sums(rounds)
     yield from differing(*((name, sums[name], entrant[name]) for name in _SUMS))
     yield from differing(("final", entrant["contest__finished"], entrant["final"]))

@@ -3,7 +3,6 @@
 import re
 from datetime import timedelta
 
-import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -84,9 +83,9 @@ def test_an_evening(new_context):
     expect(ann.page.locator("#contest-strip")).to_contain_text(re.compile(r"Rank 2\s*16 behind"))
     expect(names).to_have_text(["bob", "<i>Ann</i>", "cleo"])
     start(ann).pick_safe().bank()
-    expect(ann.status).to_contain_text("You scored 225 points")
+    expect(ann.page.get_by_role("link", name="See standings")).to_be_visible()
     expect(ann.start_button).to_be_disabled()
-    expect(strip).to_contain_text(re.compile(r"Round 2 of 2.*Rank 2\s*96 behind", re.DOTALL))
+    expect(strip).to_contain_text(re.compile(r"Round 2 of 2.*Rank 2\s*97 behind", re.DOTALL))
     expect(projector.locator("#standings .standing-points b")).to_have_text(["225", "128", "0"])
     assert_accessible(projector)
     ann.page.get_by_role("link", name="See standings").tap()
@@ -109,7 +108,6 @@ def test_an_evening(new_context):
     expect(host.get_by_role("heading", level=1)).to_contain_text("1.29× from 2 gems")
 
 
-@pytest.mark.usefixtures("server")
 def test_the_board_follows_the_servers_clock_and_not_the_phones(new_context):
     contest = host_contest(starts_at=timezone.now() + timedelta(minutes=30))
     ann = Contestant(contest)
@@ -128,5 +126,6 @@ def test_the_board_follows_the_servers_clock_and_not_the_phones(new_context):
     expect(page.locator("#contest-warning")).to_contain_text("Bank before time is up")
     Contest.objects.update(ends_at=timezone.now())
     table.bank()
-    expect(table.status).to_contain_text("The contest is over")
+    expect(page.locator("#clock")).to_have_text("Over")
+    expect(table.start_button).to_be_disabled()
     assert ann.entrant.points == "0"

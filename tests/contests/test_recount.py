@@ -55,9 +55,16 @@ def test_a_wrong_standing_is_found_and_rebuilt_even_when_final(ann, column, valu
         ("DELETE FROM contests_entrant", "entrant"),
     ],
 )
-def test_other_tampering_is_named(ann, tampering, fault):
+def test_other_tampering_is_named_and_changes_no_standing(ann, tampering, fault):
     behind_the_back(tampering)
     assert fault in faults(ann)
+    assert rebuild_standings(ann.id) == []
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_damaged_value_is_reported(ann):
+    behind_the_back("UPDATE contests_contest SET rounds = 'many'")
+    assert faults(ann) == ["records"]
 
 
 def test_a_round_that_ends_during_the_recount_is_no_fault(ann, monkeypatch):

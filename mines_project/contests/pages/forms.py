@@ -36,7 +36,7 @@ class ContestForm(forms.Form):
         label="Rounds each", min_value=1, max_value=rules.MOST_ROUNDS, initial=10
     )
     mines = forms.TypedChoiceField(
-        choices=[("", "Players choose"), *((count, count) for count in range(1, _MOST_MINES + 1))],
+        choices=[("", "Free choice"), *((count, count) for count in range(1, _MOST_MINES + 1))],
         coerce=int,
         empty_value=None,
         required=False,

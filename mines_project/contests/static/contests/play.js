@@ -6,9 +6,10 @@ import { byId, embedded, setText } from "../mines/dom.js";
 import { counted, wholeText } from "../mines/numbers.js";
 import { conditions, onTableChange, setConditions } from "../rounds/play/hooks.js";
 import { Countdown, durationText, poll, TICK_MS } from "./live.js";
-import { pointsWith, wholePoints } from "./points.js";
+import { pointsFor, sum, wholePoints } from "./points.js";
 
 const WARNING_SECONDS = 60;
+const CLOCK_LABELS = { upcoming: "to the start", running: "left", over: "" };
 
 /** @type {Contest} */
 const contest = embedded("contest");
@@ -47,8 +48,8 @@ function draw() {
   showRound();
   showPoints(counting);
   showRank();
-  setText("clock", durationText(seconds));
-  setText("clock-label", offline ? "offline" : phase === "upcoming" ? "to the start" : "left");
+  setText("clock", phase === "over" ? "Over" : durationText(seconds));
+  setText("clock-label", offline ? "offline" : CLOCK_LABELS[phase]);
 
   // While a round is open, the status line is needed for that round.
   const refusal = open ? undefined : refusalIn(phase);
@@ -67,8 +68,7 @@ function showRound() {
 /** @param {Round | null} counting */
 function showPoints(counting) {
   setText("contest-points", `${wholeText(wholePoints(entry.points))} points`);
-  const banked =
-    counting?.gross && pointsWith(entry.points, { ...counting, gross: counting.gross });
+  const banked = counting?.gross && sum(entry.points, pointsFor(counting.gross, counting.stake));
   setText("contest-if-banked", banked ? `${wholeText(wholePoints(banked))} if banked` : "so far");
   byId("contest-if-banked").classList.toggle("gain", Boolean(banked));
 }
@@ -76,7 +76,9 @@ function showPoints(counting) {
 function showRank() {
   const { rank, ranked, gap, points, removed } = entry;
   setText("contest-rank", removed ? "Removed" : `Rank ${wholeText(rank)}`);
-  const behind = gap && `${wholePoints(gap) ? wholeText(wholePoints(gap)) : "<1"} behind`;
+  // The difference of the two figures that the standings show.
+  const apart = gap && wholePoints(sum(points, gap)) - wholePoints(points);
+  const behind = gap && `${apart ? wholeText(apart) : "<1"} behind`;
   const note = ranked ? behind || (points === "0" ? "all level" : "in the lead") : "if you save";
   setText("contest-gap", removed ? "" : note);
 }

@@ -12,9 +12,14 @@ export function wholePoints(points) {
   return numerator / denominator;
 }
 
-/** The total after a round of this gross. @param {string} points @param {{gross: string, stake: number}} round */
-export function pointsWith(points, { gross, stake }) {
-  const [[top, bottom], [grossTop, grossBottom]] = [parse(points), parse(gross)];
-  const roundBottom = grossBottom * BigInt(stake);
-  return `${top * roundBottom + 100n * grossTop * bottom}/${bottom * roundBottom}`;
+/** @param {string} points @param {string} more */
+export function sum(points, more) {
+  const [[top, bottom], [moreTop, moreBottom]] = [parse(points), parse(more)];
+  return `${top * moreBottom + moreTop * bottom}/${bottom * moreBottom}`;
+}
+
+/** 100 times the multiplier. @param {string} gross @param {number} stake */
+export function pointsFor(gross, stake) {
+  const [numerator, denominator] = parse(gross);
+  return `${100n * numerator}/${denominator * BigInt(stake)}`;
 }

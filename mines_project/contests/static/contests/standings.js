@@ -1,5 +1,6 @@
 // The standings and the countdown of a contest that has not finished, on its page or a projector.
 
+/** @import { Problem } from "../mines/api.js" */
 /** @import { Contest, Schedule, Standing } from "./live.js" */
 import { request } from "../mines/api.js";
 import { byId, embedded, setText } from "../mines/dom.js";
@@ -17,11 +18,12 @@ const blankRow = /** @type {HTMLTemplateElement} */ (byId("standing")).content.c
 const own = Number(list.dataset.own);
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 let countdown = new Countdown(contest);
+let wasAnswered = false;
 
 /** @param {Schedule & {entrants: number, results: Standing[]}} page @param {number} askedAt */
 function show(page, askedAt) {
   if (page.status === "finished") return loadAfresh();
-  countdown = new Countdown(page, askedAt);
+  [countdown, wasAnswered] = [new Countdown(page, askedAt), true];
   byId("offline").hidden = true;
   setText("entrants", counted(page.entrants, "player"));
   showRows(page.results);
@@ -109,9 +111,14 @@ function tick() {
   byId("clock").classList.toggle("loss", phase !== "upcoming" && seconds < LAST_SECONDS);
 }
 
-const polling = poll(`contests/${contest.id}/standings/?${list.dataset.query}`, show, () => {
+/** @param {Problem} problem */
+function showProblem({ status }) {
+  // Somebody has signed in or out in another tab, and `request` now refuses this page.
+  if (status === 403 && wasAnswered) loadAfresh();
   byId("offline").hidden = false;
-});
+}
+
+const polling = poll(`contests/${contest.id}/standings/?${list.dataset.query}`, show, showProblem);
 polling.askNow();
 tick();
 setInterval(tick, TICK_MS);
