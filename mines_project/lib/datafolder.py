@@ -19,9 +19,12 @@ def writing_in(folder: Path) -> Iterator[None]:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         yield
     except OSError as error:
+        # As after one command that was run with sudo.
+        is_anothers = isinstance(error, PermissionError) and error.filename
+        remedy = f"Give this user {error.filename}, or choose" if is_anothers else "Choose"
         raise ImproperlyConfigured(
             f"Cannot write to the data folder {folder} ({error.strerror or error}). "
-            "Choose another with MINES_DATA_DIR."
+            f"{remedy} another with MINES_DATA_DIR."
         ) from error
 
 

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 
 from mines_project.accounts.models import User
 from mines_project.lib import datafolder, triggers
@@ -32,8 +32,8 @@ def prepare_database() -> None:
                 "Run `mines reseed` again."
             )
         require_matching_keys()
-        if not ServerKey.objects.exists():
-            # Never used yet. In a database that has been, a missing trigger is evidence.
+        if _is_unused():
+            # In a database that has been used, a missing trigger is evidence for the audit.
             triggers.install()
         adopt_keys()
         User.objects.open_missing_wallets()
@@ -44,11 +44,14 @@ def prepare_database() -> None:
 def migrate() -> None:
     if connection.vendor == "postgresql":
         postgresql.require_utf8()
-    loader = MigrationLoader(connection)
-    is_current = loader.applied_migrations.keys() == loader.disk_migrations.keys()
     # Even with nothing to apply, `migrate` makes the permissions that a first start needs.
-    if not is_current or not ServerKey.objects.exists():
+    if not is_migrated(connection) or _is_unused():
         call_command("migrate", interactive=False, verbosity=0)
+
+
+def is_migrated(database: BaseDatabaseWrapper) -> bool:
+    loader = MigrationLoader(database)
+    return loader.applied_migrations.keys() == loader.disk_migrations.keys()
 
 
 def prepare_static_files() -> None:
@@ -61,6 +64,12 @@ def one_at_a_time() -> AbstractContextManager[None]:
     return postgresql.preparation_lock()
 
 
+def _is_unused() -> bool:
+    """A database is given its keys before anything else is stored in it."""
+    has_table = ServerKey._meta.db_table in connection.introspection.table_names()
+    return not (has_table and ServerKey.objects.exists())
+
+
 def _require_the_right_database() -> None:
     """Players must never be shown an empty site because their data is somewhere else."""
     folder = settings.MINES_DATA_DIR
@@ -69,7 +78,7 @@ def _require_the_right_database() -> None:
             "A transfer to PostgreSQL has not finished. Run `mines transfer` again, with "
             f"DATABASE_URL set. To stay on SQLite, drop that database and remove {marker}."
         )
-    if MigrationRecorder(connection).has_table():
+    if not _is_unused():
         return
     if connection.vendor == "postgresql":
         if embedded.database_file(folder).exists():

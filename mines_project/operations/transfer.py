@@ -15,7 +15,7 @@ from mines_project import environment
 from mines_project.accounts.models import User
 from mines_project.lib import datafolder, triggers
 from mines_project.operations import embedded, recovery
-from mines_project.operations.preparation import migrate, one_at_a_time
+from mines_project.operations.preparation import is_migrated, migrate, one_at_a_time
 from mines_project.statements.server_keys import require_matching_keys
 from wallets.models import Wallet
 
@@ -67,10 +67,12 @@ def _marked(marker: Path) -> Iterator[None]:
 
 @contextmanager
 def _reading(folder: Path) -> Iterator[None]:
-    embedded.run_on(folder, "migrate", "--skip-checks")
     source = {DEFAULT_DB_ALIAS: environment.sqlite_database(folder)}
     connections.settings[_SOURCE] = connections.configure_settings(source)[DEFAULT_DB_ALIAS]
     try:
+        if not is_migrated(connections[_SOURCE]):
+            connections[_SOURCE].close()
+            embedded.run_on(folder, "migrate", "--skip-checks")
         yield
     finally:
         connections[_SOURCE].close()

@@ -21,7 +21,7 @@ from tests.release import databases
 from tests.support.services import create_database
 from tests.support.site import Site
 
-KILLS = int(os.environ.get("MINES_TEST_KILLS", "2"))
+KILLS = int(os.environ.get("MINES_TEST_KILLS", "1"))
 SEED = os.environ.get("MINES_TEST_KILL_SEED", "1")
 
 

@@ -1,6 +1,8 @@
 import pytest
 
+from tests.release import databases
 from tests.support.players import PASSWORD, Bot
+from tests.support.site import Site
 
 
 @pytest.mark.only_on("postgresql")
@@ -32,8 +34,21 @@ def test_moving_from_sqlite_to_postgresql_keeps_everything(new_site):
 
 
 @pytest.mark.only_on("postgresql")
-def test_a_database_with_accounts_is_not_overwritten(new_site):
+def test_every_table_is_carried_and_never_over_other_accounts(new_site):
+    def shell(calls, **settings):
+        script = f"from tests.operations.every_table import *; {calls}"
+        return new_site.run("shell", "--no-imports", "-c", script, **settings).stdout
+
+    databases.unpack(databases.FIXTURES / "sqlite", Site(new_site.folder))
     new_site.run("prepare", DATABASE_URL="")
-    new_site.run("createsuperuser", "--noinput", "--username", "ada")
+    before = shell("fill(); print_digests()", DATABASE_URL="")
+    assert "contests.Entrant 1 " in before
+    new_site.run("transfer")
+    assert shell("print_digests()") == before
+
+    forgotten = new_site.run("prepare", check=False, DATABASE_URL="")
+    assert "Set DATABASE_URL if you moved" in forgotten.stderr
+    (new_site.data_dir / "transferred/mines.sqlite3").replace(new_site.data_dir / "mines.sqlite3")
     assert "has accounts already" in new_site.run("transfer", check=False).stderr
     assert (new_site.data_dir / "mines.sqlite3").exists()
+    assert not (new_site.data_dir / "transfer-begun").exists()
