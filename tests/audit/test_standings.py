@@ -1,6 +1,7 @@
 import pytest
 
 from mines_project.audit.runs import audit_now
+from mines_project.contests import rules
 from tests.statements.running import mines
 from tests.support.contests import Contestant, host_contest, table_of
 from tests.support.tampering import behind_the_back
@@ -28,9 +29,16 @@ def test_edited_standings_are_found_until_they_are_rebuilt(winner):
 
 
 @pytest.mark.only_on("sqlite")
-def test_an_unreadable_contest_stops_neither_the_audit_nor_the_rebuild(winner):
+def test_a_damaged_contest_is_a_finding_and_its_standings_are_left_alone(winner):
     behind_the_back("UPDATE contests_contest SET rounds = 'many'")
     run = audit_now()
     assert (run.verdict, run.wallets_checked) == ("unsound", 3)
+    assert "changed" not in mines("rebuild").output
+
+
+def test_a_recount_that_fails_stops_neither_the_audit_nor_the_rebuild(winner, monkeypatch):
+    monkeypatch.setattr(rules, "points_for", None)
+    run = audit_now()
+    assert run.findings.filter(what="record of contests", found="TypeError").count() == 2
     status, output = mines("rebuild")
-    assert (status, "refused" in output) == (1, True)
+    assert (status, output.count("refused, because a stored value cannot be read")) == (1, 2)
