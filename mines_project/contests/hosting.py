@@ -48,7 +48,6 @@ def create_contest(
     if reason := why_not_a_host(host):
         raise PermissionDenied(reason)
     wallet = lock_wallet(host.pk)
-    start = starts_at and timestamp(starts_at)
     contest = Contest(
         host=wallet,
         title=clean_title(title),
@@ -61,6 +60,7 @@ def create_contest(
     )
     if idempotency_key is not None:
         contest.request_key = uuid5(wallet.uuid, f"contest:{idempotency_key}")
+        start = timestamp(starts_at) if starts_at else None
         asked = (contest.title, game.id, rounds, mines, start, timestamp(ends_at))
         contest.request_hash = hash_lines(*asked)
         if first := Contest.objects.filter(request_key=contest.request_key).first():

@@ -127,6 +127,7 @@ def _round_faults(entrant: Row, round: Row, number: int) -> Iterator[Mismatch]:
         ("mines", entrant["contest__mines"] or round["mines"], round["mines"]),
         ("stake", rules.STAKE, round["stake"]),
     )
+    may_be: set[bool | None]
     if round["status"] in (Status.ACTIVE, Status.VOIDED):
         may_be = {None}
     elif round["ended"] < entrant["ends_at"]:
