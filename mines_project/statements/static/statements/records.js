@@ -155,11 +155,14 @@ export const SHAPES = {
   signature: { signature: hexDigits(128) },
 };
 
-const SORTED_KEYS = new Map(
-  Object.entries(SHAPES).map(([type, shape]) => [type, ["type", ...Object.keys(shape)].sort()]),
+/** Each type's fields in canonical order. */
+const SORTED_FIELDS = new Map(
+  Object.entries(SHAPES).map(([type, shape]) => [
+    type,
+    Object.entries({ ...shape, type: TEXT }).sort(([a], [b]) => (a < b ? -1 : 1)),
+  ]),
 );
 
-// JSON.parse alone would round large numbers, take 1.0 for 1 and hide a repeated key.
 const KEY_AND_NUMBER = /("(?:[^"\\]|\\.)*")[ \t]*:[ \t]*(-?[\d.eE+-]+)?|"(?:[^"\\]|\\.)*"/g;
 
 /**
@@ -170,24 +173,49 @@ const KEY_AND_NUMBER = /("(?:[^"\\]|\\.)*")[ \t]*:[ \t]*(-?[\d.eE+-]+)?|"(?:[^"\
  */
 export function readRecord(line, types) {
   const record = JSON.parse(line);
-  const keys = types.includes(record?.type) && SORTED_KEYS.get(record.type);
-  if (!keys) throw new SyntaxError(`it has the type ${shown(JSON.stringify(record?.type))}`);
-  const unknown = Object.keys(record).find((key) => !keys.includes(key));
-  if (unknown !== undefined) throw new SyntaxError(`it has the unknown key ${shown(unknown)}`);
+  const fields = types.includes(record?.type) && SORTED_FIELDS.get(record.type);
+  if (!fields) throw new SyntaxError(`it has the type ${shown(JSON.stringify(record?.type))}`);
 
+  // The server writes canonical lines, which need no second reading.
+  const keys = Object.keys(record);
+  const isCanonical =
+    keys.every((key, index) => key === fields[index]?.[0] && isPlain(record[key])) &&
+    `${JSON.stringify(record)}\n` === line &&
+    !line.includes("\\u");
+  if (!isCanonical) readStrictly(line, record);
+  for (const [key, kind] of fields) {
+    if (isCanonical && typeof record[key] === "number") record[key] = BigInt(record[key]);
+    if (!kind.holds(record[key])) throw new SyntaxError(`its ${key} should be ${kind.name}`);
+  }
+  if (isCanonical) return { record, canonical: line };
+  const spelled = (/** @type {unknown} */ value) =>
+    typeof value === "bigint" ? value : JSON.stringify(value);
+  return { record, canonical: `{${fields.map(([key]) => `"${key}":${spelled(record[key])}`)}}\n` };
+}
+
+/** @param {unknown} value */
+function isPlain(value) {
+  return typeof value !== "number" || Number.isSafeInteger(value);
+}
+
+/**
+ * JSON.parse alone would round a large number, take 1.0 for 1 and hide a repeated key.
+ * @param {string} line @param {any} record  Its whole numbers become exact.
+ */
+function readStrictly(line, record) {
   const seen = new Set();
   for (const [, quoted, digits] of line.matchAll(KEY_AND_NUMBER)) {
     if (!quoted) continue;
-    const key = quoted.includes("\\") ? JSON.parse(quoted) : quoted.slice(1, -1);
+    const key = JSON.parse(quoted);
+    if (key !== "type" && !Object.hasOwn(SHAPES[record.type], key)) {
+      throw new SyntaxError(`it has the unknown key ${shown(key)}`);
+    }
     if (seen.has(key)) throw new SyntaxError(`it repeats the key ${shown(key)}`);
     seen.add(key);
-    if (typeof record[key] === "number" && /^-?\d+$/.test(digits)) record[key] = BigInt(digits);
+    const value = record[key];
+    if (typeof value === "number" && /^-?\d+$/.test(digits)) record[key] = BigInt(digits);
+    if (typeof value === "string" && /\p{Cs}/u.test(value)) {
+      throw new SyntaxError(`its ${key} holds a lone surrogate`);
+    }
   }
-  for (const [key, kind] of Object.entries(SHAPES[record.type])) {
-    if (!kind.holds(record[key])) throw new SyntaxError(`its ${key} should be ${kind.name}`);
-    if (/\p{Cs}/u.test(record[key])) throw new SyntaxError(`its ${key} holds a lone surrogate`);
-  }
-  const spelled = (/** @type {unknown} */ value) =>
-    typeof value === "bigint" ? value : JSON.stringify(value);
-  return { record, canonical: `{${keys.map((key) => `"${key}":${spelled(record[key])}`)}}\n` };
 }

@@ -3,7 +3,7 @@
 /** @import { Game } from "../types.js" */
 import { Problem, request } from "../../mines/api.js";
 import { byId, element, embedded, setText } from "../../mines/dom.js";
-import { CAN_HASH, sha256 } from "../../mines/hex.js";
+import { CAN_HASH, hex, sha256 } from "../../mines/hex.js";
 import { Board } from "../board.js";
 import { BadField, readFields } from "./fields.js";
 import { deal } from "./rules.js";
@@ -114,7 +114,9 @@ function showWorking({ blocks, method, steps, conclusion }, hash) {
   setText("method", method);
   setText("conclusion", conclusion);
   byId("blocks").replaceChildren(
-    ...blocks.map(({ message, digest }) => row(message, digest.replace(/.{8}(?!$)/g, "$& "))),
+    ...blocks.map(({ message, digest }) =>
+      row(message, hex(new Uint8Array(digest)).replace(/.{8}(?!$)/g, "$& ")),
+    ),
   );
   byId("steps").replaceChildren(
     ...steps.map(({ word, sum, effect }) => row(word.toString(16).padStart(8, "0"), sum, effect)),
