@@ -122,8 +122,8 @@ def test_what_cannot_be_fetched_or_read_is_no_accusation(table, guard):
     page.goto("/fairness/")
     serve_instead(table, lambda lines: lines[:3])
     expect(press(page)).to_contain_text("is cut short")
-    serve_instead(table, lambda lines: cheats.change("round", game="hex")(lines) or forge(lines))
-    expect(press(page)).to_contain_text("a newer checker is needed")
+    serve_instead(table, lambda lines: sign([lines[0] | {"version": 2}, *lines[1:]]))
+    expect(press(page)).to_contain_text("It needs a newer checker.")
     expect(page.locator("[data-verdict]")).to_have_attribute("data-verdict", "unreadable")
 
     guard.allow("ERR_FAILED|status of 401")

@@ -2,9 +2,17 @@
 
 from urllib.parse import parse_qs
 
+import pytest
+
 from rounds.pages import fairness
 from rounds.sealing import active_seed
 from tests.support.players import Player
+
+
+@pytest.fixture
+def visitor(player, client):
+    client.force_login(player.user)
+    return client
 
 
 def test_a_pair_lists_its_own_rounds_in_pages(player, visitor, monkeypatch):
