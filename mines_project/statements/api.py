@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.http import StreamingHttpResponse
+from django.http import HttpResponseBase
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -30,7 +30,7 @@ class StatementView(DownloadView):
         description="Every seed pair, round and entry. `mines verify` checks it offline.",
         responses=file_responses("JSON Lines", MEDIA_TYPE),
     )
-    def get(self, request: Request) -> StreamingHttpResponse:
+    def get(self, request: Request) -> HttpResponseBase:
         return self.as_requested(statement_download(wallet_id_of(request)))
 
 

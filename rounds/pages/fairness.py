@@ -79,9 +79,9 @@ class PairView(PlayerPage):
 
     def get(self, request: HttpRequest, number: int) -> HttpResponse:
         form = PairForm(request.GET)
-        if not form.is_valid():
+        pair = pairs_of(self.wallet_id).filter(number=number).first()
+        if pair is None or not form.is_valid():
             raise Http404
-        pair = get_object_or_404(pairs_of(self.wallet_id), number=number)
         first = form.cleaned_data["nonce"] or 0
         end = first + ROUNDS_ON_A_PAGE
         rounds = pair.rounds.filter(nonce__gte=first, nonce__lt=end).order_by("nonce")
