@@ -37,8 +37,8 @@ def test_a_damaged_contest_is_a_finding_and_its_standings_are_left_alone(winner)
 
 
 def test_a_recount_that_fails_stops_neither_the_audit_nor_the_rebuild(winner, monkeypatch):
-    monkeypatch.setattr(rules, "points_for", None)
+    monkeypatch.setattr(rules, "points_for", lambda gross: 1 / 0)
     run = audit_now()
-    assert run.findings.filter(what="record of contests", found="TypeError").count() == 2
+    assert run.findings.filter(what="record of contests", found="ZeroDivisionError").count() == 2
     status, output = mines("rebuild")
     assert (status, output.count("refused, because a stored value cannot be read")) == (1, 2)
