@@ -78,8 +78,8 @@ def _reading(folder: Path) -> Iterator[None]:
         connections[_SOURCE].close()
 
 
-def _heads(alias: str) -> set[tuple[int, str]]:
-    return set(Wallet.objects.using(alias).values_list("pk", "hash"))
+def _heads(alias: str) -> set[tuple[int, bytes]]:
+    return {(pk, bytes(head)) for pk, head in Wallet.objects.using(alias).values_list("pk", "hash")}
 
 
 def _models() -> list[type[Model]]:

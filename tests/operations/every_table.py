@@ -8,7 +8,7 @@ from django.utils import timezone
 
 _SAMPLES = {
     "BinaryField": lambda: b"\0\\\xff\n",
-    "BooleanField": lambda: True,
+    "BooleanField": lambda: False,
     "CharField": lambda: "é\t\\N",
     "DateField": lambda: timezone.now().date(),
     "DateTimeField": timezone.now,
@@ -16,6 +16,7 @@ _SAMPLES = {
     "TextField": lambda: "幸運\n\\.",
     "UUIDField": uuid4,
 }
+_TO_FIT_CONSTRAINTS = {"contests.Contest": {"day": None}}
 
 
 def _models():
@@ -31,6 +32,7 @@ def _some_row(model):
         else _SAMPLES.get(field.get_internal_type(), lambda: 1)()
         for field in model._meta.concrete_fields
     }
+    values |= _TO_FIT_CONSTRAINTS.get(model._meta.label, {})
     return model._base_manager.bulk_create([model(**values)])[0]
 
 
