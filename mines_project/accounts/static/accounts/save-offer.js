@@ -9,7 +9,8 @@ const DECLINED = "save-offer-declined";
 const offer = byId("save-offer");
 
 onTableChange(({ round }) => {
-  const isWon = round !== null && isPositive(netOf(round.gross ?? "0", round.stake));
+  const hasEnded = round !== null && round.status !== "active";
+  const isWon = hasEnded && isPositive(netOf(round.gross ?? "0", round.stake));
   offer.hidden = !isWon || recall(DECLINED) === true;
 });
 
