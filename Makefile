@@ -30,6 +30,8 @@ bench: $(VENV)/installed-dev
 
 chaos: $(VENV)/installed-dev
 	@$(BIN)/python -m tests.chaos $(ARGS)
+	MINES_TEST_KILLS=20 $(BIN)/pytest -q tests/operations/test_kills.py
+	MINES_TEST_KILLS=20 $(BIN)/pytest -q --postgresql tests/operations/test_kills.py
 
 pins:  ## Pin what pyproject.toml asks for. Needs uv.
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \

@@ -1,4 +1,4 @@
-"""`make test`: the suite on SQLite, on PostgreSQL and in Chromium, side by side."""
+"""`make test`: the suite on SQLite, on PostgreSQL and in browsers, side by side."""
 
 import os
 import subprocess
@@ -17,7 +17,7 @@ def run(title, arguments):
 
 
 def main(extra):
-    parts = {"Chromium": ["-m", "browser"], "SQLite": ["-m", "not browser"]}
+    parts = {"Browsers": ["-m", "browser"], "SQLite": ["-m", "not browser"]}
     statuses, skipped = [], None
     try:
         postgres_program("initdb")
