@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from mines_project.accounts.models import User
 from mines_project.accounts.sql import find_token_owner
 from mines_project.accounts.tokens import hash_token
+from mines_project.lib.sql import stored
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -25,7 +26,7 @@ class BearerAuthentication(BaseAuthentication):
         if not owner.is_active:
             raise AuthenticationFailed("This account is suspended. Ask the operator.")
         # Moves need only the id.
-        return User.from_db(None, ["id"], [owner.user_id]), owner.token_id
+        return stored(User, {"id": owner.user_id}), owner.token_id
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

@@ -13,6 +13,7 @@ import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
+from django.db.models.base import ModelState
 
 Row = Sequence[Any]
 ModelT = TypeVar("ModelT", bound=models.Model)
@@ -31,6 +32,14 @@ def execute(sql: str, *params: Any) -> CursorWrapper:
 def fetch_row(sql: str, *params: object) -> Row | None:
     rows: list[Row] = execute(sql, *params).fetchall()
     return rows[0] if rows else None
+
+
+def stored(model: type[ModelT], columns: dict[str, Any]) -> ModelT:
+    """An instance of a stored row, filled as unpickling fills it. Other columns load when read."""
+    instance = model.__new__(model)
+    vars(instance).update(columns, _state=ModelState())
+    instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+    return instance
 
 
 class Columns(Generic[ModelT]):
@@ -56,7 +65,7 @@ class Columns(Generic[ModelT]):
         for name, convert in self._converters:
             if values[name] is not None:
                 values[name] = convert(values[name])
-        return self._model.from_db(DEFAULT_DB_ALIAS, self._names, list(values.values()))
+        return stored(self._model, values)
 
 
 # SQLite has none of these types. PostgreSQL's values pass through unchanged.

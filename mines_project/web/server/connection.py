@@ -19,14 +19,15 @@ class Connection(HttpToolsProtocol):
 
     _head_bytes = 0
     _head_timer: asyncio.TimerHandle | None = None
-    _reader_timer: asyncio.TimerHandle | None = None
+    _unsent = 0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         # With little buffered here or in the kernel, even a slow reader's progress shows.
-        transport.set_write_buffer_limits(0)
+        transport.set_write_buffer_limits(high=CHUNK_BYTES // 2, low=0)
         self._set_option(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, CHUNK_BYTES)
         self._expect_head()
+        self._watch_reader(_LOOKS_AT_A_READER)
 
     def data_received(self, data: bytes) -> None:
         request = self.cycle
@@ -42,18 +43,14 @@ class Connection(HttpToolsProtocol):
         if self._head_bytes > MOST_HEAD_BYTES or len(self.pipeline) > MOST_PIPELINED_REQUESTS:
             self.send_400_response("The request's head is too large.")
 
-    def pause_writing(self) -> None:
-        super().pause_writing()
-        self._watch_reader(0, _LOOKS_AT_A_READER)
-
     def resume_writing(self) -> None:
         super().resume_writing()
-        self._stop_watching_reader()
+        self._unsent = 0
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._stop_expecting_head()
-        self._stop_watching_reader()
+        self._reader_timer.cancel()
 
     def _expect_head(self) -> None:
         if self._head_timer is None:
@@ -64,23 +61,17 @@ class Connection(HttpToolsProtocol):
             self._head_timer.cancel()
         self._head_timer, self._head_bytes = None, 0
 
-    def _watch_reader(self, unsent_before: int, looks_left: int) -> None:
-        unsent = self.transport.get_write_buffer_size()
-        if unsent < unsent_before:
-            looks_left = _LOOKS_AT_A_READER
+    def _watch_reader(self, looks_left: int) -> None:
+        unsent_before, self._unsent = self._unsent, self.transport.get_write_buffer_size()
+        if not 0 < unsent_before <= self._unsent:
+            looks_left = _LOOKS_AT_A_READER - 1
         if looks_left:
             delay = deadlines.UNREAD_SECONDS / _LOOKS_AT_A_READER
-            self._reader_timer = self.loop.call_later(
-                delay, self._watch_reader, unsent, looks_left - 1
-            )
+            self._reader_timer = self.loop.call_later(delay, self._watch_reader, looks_left - 1)
         else:
             # With no lingering, the kernel drops what it holds for this client too.
             self._set_option(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             self.transport.abort()
-
-    def _stop_watching_reader(self) -> None:
-        if self._reader_timer:
-            self._reader_timer.cancel()
 
     def _set_option(self, level: int, option: int, value: int | bytes) -> None:
         self.transport.get_extra_info("socket").setsockopt(level, option, value)
