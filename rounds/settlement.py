@@ -43,9 +43,9 @@ def settle(
     outcome = outcome_hash(status=round.status, picks=round.picks, board=round.board)
     round.credit = ledger.credit(wallet, gross=gross, round=round.id, details_hash=outcome, now=now)
     round.ended_at = wallet.updated_at
-    sql.update_ending(round)
-    if ending is not Status.VOIDED:
-        sql.add_to_tally(tally_of(round, position.terms, ending=ending, gross=gross))
+    counts = ending is not Status.VOIDED
+    tally = tally_of(round, position.terms, ending=ending, gross=gross) if counts else None
+    sql.update_ending(round, tally)
 
 
 def tally_of(round: Round, terms: Terms, *, ending: Status, gross: Fraction) -> DailyTally:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from mines_project.lib.sql import Columns, execute, fetch_row
+from mines_project.lib.sql import Columns, Statement, execute, execute_both, fetch_row
 from rounds.models import DailyTally, Round, SeedPair
 from wallets.locking import WALLET, read_locked
 from wallets.models import Wallet
@@ -68,18 +68,26 @@ def update_picks(round: Round) -> None:
     execute("UPDATE rounds_round SET picks = %s WHERE id = %s", round.picks, round.id)
 
 
-def update_ending(round: Round) -> None:
-    execute(
+def update_ending(round: Round, tally: DailyTally | None) -> None:
+    ending: Statement = (
         """UPDATE rounds_round
         SET status = %s, picks = %s, board = %s, gross = %s, credit = %s, ended_at = %s,
         scored = %s WHERE id = %s""",
         *(round.status, round.picks, round.board, round.gross, round.credit, round.ended_at),
         *(round.scored, round.id),
     )
+    if tally is None:
+        execute(*ending)
+    else:
+        execute_both(ending, _addition_to_tally(tally))
 
 
 def add_to_tally(more: DailyTally) -> None:
-    execute(
+    execute(*_addition_to_tally(more))
+
+
+def _addition_to_tally(more: DailyTally) -> Statement:
+    return (
         """INSERT INTO rounds_dailytally AS tally (wallet_id, day, game, rounds, wins, staked,
         credited, best_hundredths, expected, variance, forfeited)
         VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)

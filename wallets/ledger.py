@@ -100,7 +100,7 @@ def _append(
             previous_hash=wallet.hash.hex(),
         )
     )
-    sql.insert_last_entry(
+    sql.append_entry(
         wallet,
         kind=kind.value,
         amount=amount,
@@ -108,4 +108,3 @@ def _append(
         round=round,
         details_hash=None if details_hash is None else bytes.fromhex(details_hash),
     )
-    sql.update_wallet(wallet)

@@ -16,6 +16,7 @@ from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
 from django.db.models.base import ModelState
 
 Row = Sequence[Any]
+Statement = tuple[str, *tuple[object, ...]]
 ModelT = TypeVar("ModelT", bound=models.Model)
 
 
@@ -27,6 +28,18 @@ def execute(sql: str, *params: Any) -> CursorWrapper:
         cursor = _preparing_cursor(connection, sql)
     cursor.execute(sql, params)
     return cursor
+
+
+def execute_both(first: Statement, second: Statement) -> None:
+    """Two writes to different tables, in one round trip on PostgreSQL.
+
+    Neither they nor their triggers may read what the other writes.
+    """
+    if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
+        execute(f"WITH first AS ({first[0]}) {second[0]}", *first[1:], *second[1:])
+    else:
+        execute(*first)
+        execute(*second)
 
 
 def fetch_row(sql: str, *params: object) -> Row | None:
@@ -90,6 +103,7 @@ def _preparing_cursor(connection: BaseDatabaseWrapper, sql: str) -> CursorWrappe
     kept: dict[str, Any] = vars(connection).setdefault("kept_cursors", {})
     if sql not in kept or kept[sql].connection is not connection.connection:
         kept[sql] = psycopg.Cursor(connection.connection)
+        kept[sql].format = psycopg.pq.Format.BINARY
     return (_LoggedCursor if connection.queries_logged else CursorWrapper)(kept[sql], connection)
 
 

@@ -24,7 +24,7 @@ _TABLES_OF_A_MOVE = ", ".join(
 
 
 def alive(request: HttpRequest) -> HttpResponse:
-    """Under `mines serve` the front gives this answer, without waiting for a thread."""
+    """Under `mines serve` `web.server.application` gives this, without waiting for a thread."""
     return JsonResponse({"status": "ok"})
 
 

@@ -44,13 +44,13 @@ def run(listener: socket.socket, *, silence: c_double, last_move: c_double, pare
     load_application()
 
     # A worker that was spawned and not forked has only now set Django up.
+    from mines_project.web.server.application import Application
     from mines_project.web.server.connection import Connection
-    from mines_project.web.server.front import Front
-    from mines_project.web.server.shares import Shares
+    from mines_project.web.server.fair_shares import FairShares
     from mines_project.wsgi import application
 
     config = uvicorn.Config(
-        Front(application, Shares(last_move)),
+        Application(application, FairShares(last_move)),
         interface="asgi3",
         loop="uvloop",
         http=Connection,

@@ -13,6 +13,7 @@ from typing import Any
 
 import psycopg
 from django.core import signals
+from django.core.cache import close_caches
 from django.db import (
     DEFAULT_DB_ALIAS,
     InterfaceError,
@@ -35,6 +36,7 @@ def set_up_connections() -> None:
     signals.request_started.disconnect(close_old_connections)
     signals.request_finished.disconnect(close_old_connections)
     signals.request_started.connect(_drop_bad_connection)
+    signals.request_finished.disconnect(close_caches)  # Mines uses none.
 
 
 def is_outage(error: BaseException | None) -> bool:

@@ -27,6 +27,6 @@ class Handler(WSGIHandler):
         return self.get_response(WSGIRequest(environ))
 
     def resolve_request(self, request: HttpRequest) -> ResolverMatch:
-        """The front has found the view already, to choose the request's lane."""
+        """`server.application` has found the view already, to choose the request's pool."""
         request.resolver_match = request.META.get(MATCH) or super().resolve_request(request)
         return request.resolver_match

@@ -1,6 +1,7 @@
 """What one player's loop over 16 connections does to the moves of 16 others, with limits on."""
 
 import asyncio
+import json
 import multiprocessing
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -15,9 +16,10 @@ from tests.benchmarks.report import console, show
 from tests.support.load import drive
 from tests.support.release import ReleasedSite
 from tests.support.site import Site
-from tests.support.wire import Wire
+from tests.support.wire import PASSWORD, Wire
 
 PLAYERS = CONNECTIONS = 16
+CROWD = 200
 # Each player makes about ten moves a second, which leaves a calm server mostly idle.
 PAUSE_SECONDS = 0.1
 HEAD_START_SECONDS = 0.2
@@ -75,6 +77,9 @@ def run(folder, postgres, quick):
         rows.append(["The worst, at most 4", *verdicts])
         title = "Others' median move ÷ calm (the loop's requests answered, and refused)"
         show(title, ["The loop's route", *kinds], rows)
+        rows = [[name, *arenas[name].admit_crowd()] for name in ("PostgreSQL", "SQLite")]
+        title = f"{CROWD} people on one address sign up, sign in and play a round, all at once"
+        show(title, ["", "Seconds", "Requests sent again after 429 or 503"], rows)
 
 
 class Arena:
@@ -103,6 +108,33 @@ class Arena:
         statuses = loop.result()
         assert statuses.keys() <= {200, 401, 429, 503} or "nowhere" in path, (route, statuses)
         return ratio, statuses
+
+    def admit_crowd(self):
+        started, retries = monotonic(), Counter()
+
+        async def post(wire, route, body):
+            while (reply := await wire.post(route, body))[0] in (429, 503):
+                retries[reply[0]] += 1
+                assert monotonic() < started + 600, retries
+                await asyncio.sleep(1)
+            assert reply[0] < 300, reply
+            return json.loads(reply[1])
+
+        async def join(name):
+            wire, account = Wire(self.server.port), {"username": name, "password": PASSWORD}
+            await post(wire, "accounts/", account)
+            token = (await post(wire, "tokens/", account))["token"]
+            wire.close()
+            wire = Wire(self.server.port, token)
+            play = await post(wire, "rounds/", {"game": "classic", "mines": 3, "stake": 10})
+            await post(wire, f"rounds/{play['round']['id']}/reveal/", {"cell": 0})
+            wire.close()
+
+        async def everyone():
+            await asyncio.gather(*(join(f"pupil{number}") for number in range(CROWD)))
+
+        asyncio.run(everyone())
+        return f"{monotonic() - started:.0f}", retries.total()
 
     def _median_move(self, seconds):
         load = drive(self.server.port, self.players, seconds=seconds, pause=PAUSE_SECONDS)

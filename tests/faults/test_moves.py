@@ -123,7 +123,7 @@ def test_a_failure_after_any_write_leaves_no_trace(transactional_db, prepare):
 
         def fail(execute, sql, *rest, writes=writes, failing_write=failing_write):
             result = execute(sql, *rest)
-            if sql.startswith(("INSERT", "UPDATE")) and next(writes) == failing_write:
+            if sql.startswith(("INSERT", "UPDATE", "WITH")) and next(writes) == failing_write:
                 raise OperationalError("The power went.")
             return result
 

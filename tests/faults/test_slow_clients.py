@@ -11,7 +11,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from mines_project.accounts.models import User
-from mines_project.web.server.shares import MOST_TRANSFERS_FOR_ONE_CALLER
+from mines_project.web.server.fair_shares import MOST_TRANSFERS_FOR_ONE_CALLER
 from tests.support.players import Bot
 from tests.support.processes import wait_until
 from tests.support.site import web_workers, with_deadlines

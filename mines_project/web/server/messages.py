@@ -75,7 +75,7 @@ class Chunk:
 
 
 class Reply:
-    """Make it, and read it, on a lane's thread. Each chunk may be read on another, so a download
+    """Make it, and read it, on a pool's thread. Each chunk may be read on another, so a download
     can keep no cursor or transaction open.
     """
 

@@ -1,6 +1,6 @@
 """Threads for one kind of work, which callers get in turn.
 
-A caller has one job under way in a lane at a time. Its others wait their turn behind every
+A caller has one job under way in a pool at a time. Its others wait their turn behind every
 other caller's, so neither a loop nor a held lock can take more than one thread.
 """
 
@@ -35,7 +35,7 @@ class _Job:
     cut_connection: Callable[[], None] | None = None
 
 
-class Lane:
+class ThreadPool:
     """Use it from the event loop. `rest_after` is how long a caller waits after a job so long."""
 
     def __init__(

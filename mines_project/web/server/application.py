@@ -1,7 +1,7 @@
 """Takes a request from its first byte to its last, and sees that every wait on the way ends.
 
 It runs on the worker's event loop, where waiting for a client costs no thread. Django runs on the
-lanes' threads, so the front can answer at the deadline whatever Django is waiting for.
+pools' threads, so this can answer at the deadline whatever Django is waiting for.
 """
 
 import asyncio
@@ -24,9 +24,9 @@ from mines_project.web import errors, middleware, uploads
 from mines_project.web.handler import MATCH, Handler
 from mines_project.web.proxies import apply_forwarded_headers
 from mines_project.web.server import messages
-from mines_project.web.server.lanes import Lane, Overdue
+from mines_project.web.server.fair_shares import FairShares, TooManyTransfers, caller_of
 from mines_project.web.server.messages import ClientLeft, Reply
-from mines_project.web.server.shares import Shares, TooManyTransfers, caller_of
+from mines_project.web.server.thread_pools import Overdue, ThreadPool
 
 logger = logging.getLogger(__name__)
 
@@ -35,10 +35,10 @@ PAUSE_BEFORE_429_SECONDS = 0.25
 PAUSE_BEFORE_PROBE_SECONDS = 0.02
 
 
-class Front:
+class Application:
     """An ASGI application."""
 
-    def __init__(self, django: Handler, shares: Shares) -> None:
+    def __init__(self, django: Handler, shares: FairShares) -> None:
         self._django, self._shares = django, shares
 
     async def __call__(
@@ -80,7 +80,7 @@ class Front:
         held: ExitStack,
     ) -> None:
         caller = caller_of(environ)
-        lane, limit = self._route(environ, path)
+        pool, limit = self._route(environ, path)
         declared = uploads.declared_length(environ)
         # Django refuses a body that is too long by its length, so that one is not waited for.
         if environ.pop("HTTP_TRANSFER_ENCODING", None) or 0 < declared <= limit:
@@ -92,36 +92,40 @@ class Front:
             environ["wsgi.input"], environ["CONTENT_LENGTH"] = body, str(length)
 
         respond = partial(self._respond, environ)
-        reply = await lane.run(caller, respond, seconds=deadlines.REQUEST_SECONDS)
+        reply = await pool.run(caller, respond, seconds=deadlines.REQUEST_SECONDS)
         if reply.status == 429:
             await asyncio.sleep(PAUSE_BEFORE_429_SECONDS)
         if reply.is_download:
             held.enter_context(self._shares.transfer(caller))
-            lane = self._shares.slow
+            pool = self._shares.slow
         await reply.start(send)
         if not reply.first.is_last:
-            await _stream(reply, lane, caller, receive, send)
+            await _stream(reply, pool, caller, receive, send)
 
-    def _route(self, environ: WSGIEnvironment, path: str) -> tuple[Lane, int]:
-        """The request's lane, and the limit on its body."""
-        lane, view = self._shares.pages, None
+    def _route(self, environ: WSGIEnvironment, path: str) -> tuple[ThreadPool, int]:
+        """The request's pool, and the limit on its body."""
+        pool, view = self._shares.pages, None
         if path.startswith(settings.STATIC_URL):
-            lane = self._shares.files
+            pool = self._shares.files
         elif path == "/readyz":
-            lane = self._shares.moves
+            pool = self._shares.moves
         else:
             with suppress(Resolver404):
                 environ[MATCH] = get_resolver().resolve(path)
                 view = environ[MATCH].func
-                lane = self._shares.lane_for(rates.scope_of(view, environ["REQUEST_METHOD"]))
-        return lane, uploads.body_limit(view)
+                pool = self._shares.pool_for(rates.scope_of(view, environ["REQUEST_METHOD"]))
+        return pool, uploads.body_limit(view)
 
     def _respond(self, environ: WSGIEnvironment) -> Reply:
         return Reply(self._django.respond(environ))
 
 
 async def _stream(
-    reply: Reply, lane: Lane, caller: str, receive: ASGIReceiveCallable, send: ASGISendCallable
+    reply: Reply,
+    pool: ThreadPool,
+    caller: str,
+    receive: ASGIReceiveCallable,
+    send: ASGISendCallable,
 ) -> None:
     """An error leaves the reply unfinished, and so the client knows that it is not whole."""
 
@@ -132,10 +136,10 @@ async def _stream(
     left, chunk = asyncio.create_task(client_leaves()), reply.first
     try:
         while not chunk.is_last and not left.done():
-            chunk = await lane.run(caller, reply.read, seconds=deadlines.CHUNK_SECONDS)
+            chunk = await pool.run(caller, reply.read, seconds=deadlines.CHUNK_SECONDS)
             await messages.send_chunk(send, chunk)
         if not chunk.is_last:
-            await lane.run(caller, reply.close, seconds=deadlines.CHUNK_SECONDS)
+            await pool.run(caller, reply.close, seconds=deadlines.CHUNK_SECONDS)
     except Overdue:
         logger.error("A download was cut off after %s s of waiting.", deadlines.CHUNK_SECONDS)
     finally:

@@ -4,23 +4,23 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from mines_project.web.server.lanes import Lane, Overdue
+from mines_project.web.server.thread_pools import Overdue, ThreadPool
 
 
 def run(scenario):
     # On a thread, since Playwright may have left an event loop running on this one.
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(asyncio.run, scenario()).result(90)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, scenario()).result(90)
 
 
 def test_a_caller_with_many_requests_takes_turns_with_one_who_has_few():
     done = []
 
     async def scenario():
-        lane = Lane("test", threads=1)
+        pool = ThreadPool("test", threads=1)
         callers = ["loop"] * 4 + ["ada", "bob"]
         await asyncio.gather(
-            *(lane.run(c, lambda c=c: done.append(c), seconds=60) for c in callers)
+            *(pool.run(c, lambda c=c: done.append(c), seconds=60) for c in callers)
         )
 
     run(scenario)
@@ -29,11 +29,11 @@ def test_a_caller_with_many_requests_takes_turns_with_one_who_has_few():
 
 def test_a_resting_caller_leaves_the_thread_to_others():
     async def scenario():
-        lane = Lane("test", threads=1, rest_after=lambda seconds: 60)
-        await lane.run("loop", int, seconds=60)
+        pool = ThreadPool("test", threads=1, rest_after=lambda seconds: 60)
+        await pool.run("loop", int, seconds=60)
         with pytest.raises(Overdue):
-            await lane.run("loop", int, seconds=0.2)
-        return await lane.run("ada", lambda: "served", seconds=60)
+            await pool.run("loop", int, seconds=0.2)
+        return await pool.run("ada", lambda: "served", seconds=60)
 
     assert run(scenario) == "served"
 
@@ -47,18 +47,18 @@ def test_at_the_deadline_a_job_under_way_runs_on_and_one_that_waits_never_begins
         done.append("under way")
 
     async def scenario():
-        lane = Lane("test", threads=1)
-        first = asyncio.create_task(lane.run("ada", stuck, seconds=0.05))
+        pool = ThreadPool("test", threads=1)
+        first = asyncio.create_task(pool.run("ada", stuck, seconds=0.05))
         await asyncio.sleep(0)
         assert began.wait(60)  # It blocks the loop, so the deadline cannot come first.
         for late in (
             first,
-            *(lane.run(c, lambda: done.append("late"), seconds=0.05) for c in "ab"),
+            *(pool.run(c, lambda: done.append("late"), seconds=0.05) for c in "ab"),
         ):
             with pytest.raises(Overdue):
                 await late
         may_end.set()
-        await lane.run("ada", lambda: done.append("next"), seconds=60)
+        await pool.run("ada", lambda: done.append("next"), seconds=60)
 
     run(scenario)
     assert done == ["under way", "next"]

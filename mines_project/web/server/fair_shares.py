@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIRequest
 
 from mines_project.lib.addresses import client_network
-from mines_project.web.server.lanes import Lane
+from mines_project.web.server.thread_pools import ThreadPool
 
 # While anybody plays, a caller rests three times as long as each of its other requests took.
 REST_FACTOR = 3
@@ -27,19 +27,19 @@ class TooManyTransfers(Exception):
     pass
 
 
-class Shares:
+class FairShares:
     """`last_move` is shared by the workers of one server, as its processors are."""
 
     def __init__(self, last_move: c_double) -> None:
         self._last_move = last_move
         self._transfers: Counter[str] = Counter()
         # Each thread holds a database connection, but for the one that reads static files.
-        self.moves = Lane("moves", threads=4)
-        self.pages = Lane("pages", threads=2, rest_after=self._rest_after)
-        self.slow = Lane("slow", threads=2, rest_after=self._rest_after)
-        self.files = Lane("files", threads=1, rest_after=self._rest_after)
+        self.moves = ThreadPool("moves", threads=4)
+        self.pages = ThreadPool("pages", threads=2, rest_after=self._rest_after)
+        self.slow = ThreadPool("slow", threads=2, rest_after=self._rest_after)
+        self.files = ThreadPool("files", threads=1, rest_after=self._rest_after)
 
-    def lane_for(self, scope: str) -> Lane:
+    def pool_for(self, scope: str) -> ThreadPool:
         """By the name of the request's rate limit."""
         if scope == "moves":
             self._last_move.value = time.monotonic()
