@@ -261,9 +261,9 @@ def test_the_page_is_light_and_a_pick_costs_one_request(table):
     round = table.player.round
     requests.clear()
     table.pick_safe(2).pick(eligible_cells(round.id, safe=False)[0])
-    assert [request.url.rpartition("/v1/")[2] for request in requests] == [
-        f"rounds/{round.id}/reveal/"
-    ] * 3
+    # The browser fetches the tab's icon when it likes.
+    urls = [request.url for request in requests if not request.url.endswith("favicon.svg")]
+    assert [url.rpartition("/v1/")[2] for url in urls] == [f"rounds/{round.id}/reveal/"] * 3
 
 
 def test_scripts_spell_numbers_as_python_does(page):

@@ -1,5 +1,6 @@
 """Every link on every page leads somewhere, whoever follows it."""
 
+import re
 from collections import Counter, deque
 from html.parser import HTMLParser
 from urllib.parse import parse_qs, urljoin, urlsplit
@@ -23,7 +24,8 @@ class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.links, self.forms, self.ids = [], [], set()
-        self.feed(html)
+        # A <template> is no part of the page until a script has filled it in.
+        self.feed(re.sub(r"(?s)<template.*?</template>", "", html))
 
     def handle_starttag(self, tag, attributes):
         attributes = dict(attributes)
@@ -47,7 +49,7 @@ def crawl(client, *starts):
     while queue:
         address, source = queue.popleft()
         parts = urlsplit(address)
-        if address in seen or parts.scheme == "data":
+        if address in seen or parts.scheme in ("data", "otpauth"):
             continue
         seen.add(address)
         if parts.path.startswith("/static/"):

@@ -48,6 +48,7 @@
  * @property {number | null} credit
  * @property {number[] | null} board
  * @property {RoundSeed} seed
+ * @property {string | null} contest
  */
 
 /** @typedef {Odds & RoundFacts} Round */

@@ -141,7 +141,8 @@ byId("table").addEventListener("keydown", (event) => {
     event.preventDefault();
     screen.board.focus();
   } else if (!repeat) {
-    ({ b: bank, r: pickAtRandom, s: start })[key.toLowerCase()]?.();
+    const shortcut = { b: bank, r: pickAtRandom, s: start }[key.toLowerCase()];
+    shortcut?.();
   }
 });
 
