@@ -3,6 +3,9 @@ VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 
+# The tests start hundreds of processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint lint-python lint-scripts bench chaos pins
 
 run: $(VENV)/installed  ## Serve the game. Pass flags as ARGS="--port 8080".

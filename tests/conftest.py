@@ -10,6 +10,7 @@ from hypothesis import settings as hypothesis_settings
 
 from mines_project.lib import triggers
 from tests.support.players import Player
+from tests.support.plugin import whole_run_of_browser_tests
 from tests.support.services import Redis, create_database
 from tests.support.site import Site
 
@@ -56,19 +57,23 @@ def new_site(tmp_path):
         yield site
 
 
+def _site_on_the_test_database(folder):
+    url = os.environ.get("DATABASE_URL", "")
+    url = url and f"{url.rpartition('/')[0]}/{connection.settings_dict['NAME']}"
+    return Site(folder, DATABASE_URL=url, MINES_DATA_DIR=str(django_settings.MINES_DATA_DIR))
+
+
 @pytest.fixture(scope="module")
 def shared_site(django_db_setup, tmp_path_factory):
     """An installation on the tests' own database and keys. Use it with `transactional_db`."""
-    url = os.environ.get("DATABASE_URL", "")
-    url = url and f"{url.rpartition('/')[0]}/{connection.settings_dict['NAME']}"
-    folder, data = tmp_path_factory.mktemp("site"), str(django_settings.MINES_DATA_DIR)
-    with Site(folder, DATABASE_URL=url, MINES_DATA_DIR=data) as site:
+    with _site_on_the_test_database(tmp_path_factory.mktemp("site")) as site:
         yield site
 
 
-@pytest.fixture(scope="module")
-def _shared_server(shared_site):
-    return shared_site.serve()
+@pytest.fixture(scope=whole_run_of_browser_tests)
+def _shared_server(django_db_setup, tmp_path_factory):
+    with _site_on_the_test_database(tmp_path_factory.mktemp("server")) as site:
+        yield site.serve()
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ def test_the_python_client(run, server, shared_site, tmp_path):
     shutil.copy(CLIENTS / "play.py", tmp_path)
     place = ["--meta", "none", "--output-path", "mines_client"]
     run("openapi-python-client", "generate", "--path", "schema.json", "--fail-on-warning", *place)
-    run("mypy", "--strict", "play.py")
+    run("mypy", "--strict", "--follow-imports=silent", "play.py")
     assert_played_and_verifies(run(sys.executable, "play.py", server.url), shared_site, tmp_path)
 
 

@@ -8,12 +8,14 @@ from tests.browser.firefox import launch_firefox
 from tests.browser.helpers import LAN_HOST, Guard, sign_in
 from tests.browser.playing import PlayPage
 from tests.support.players import Player
+from tests.support.plugin import whole_run_of_browser_tests
 from tests.support.services import program
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope=whole_run_of_browser_tests)
 def browser():
     chromium = os.environ.get("MINES_TEST_CHROMIUM") or program(
+        "chromium-headless-shell",  # It draws no window, which costs far less.
         "chromium",
         "chromium-browser",
         "google-chrome",
@@ -25,7 +27,8 @@ def browser():
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(
-            executable_path=chromium, args=[*arguments, "--no-proxy-server", "--disable-quic"]
+            executable_path=chromium,
+            args=[*arguments, "--no-proxy-server", "--disable-gpu", "--disable-quic"],
         )
         yield launched
         launched.close()

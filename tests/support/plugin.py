@@ -11,6 +11,11 @@ from tests.support.services import Postgres, Unavailable
 DATABASE_FIXTURES = {"db", "transactional_db", "new_site"}
 
 
+def whole_run_of_browser_tests(fixture_name, config):
+    """A fixture's scope. Among other tests, a lasting server's jobs would disturb their data."""
+    return "session" if config.option.markexpr == "browser" else "module"
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--postgresql",
