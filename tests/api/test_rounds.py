@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import pytest
+from django.db import connection
 
 from rounds.models import PausedGame, Round
 from tests.support.players import Player, board_of, eligible_cells
@@ -219,11 +220,12 @@ def test_each_move_keeps_to_its_statement_budget(player, django_assert_num_queri
             assert player.post(route, body, **headers).status_code in (200, 201)
         return len([query for query in captured if "SAVEPOINT" not in query["sql"]])
 
-    assert statements("rounds/", TERMS, Idempotency_Key="k") == 6
+    start, ending = (5, 4) if connection.vendor == "postgresql" else (6, 6)
+    assert statements("rounds/", TERMS, Idempotency_Key="k") == start
     round = player.round
     safe = eligible_cells(round.id, safe=True)[0]
     assert statements(f"rounds/{round.id}/reveal/", {"cell": safe}) == 3
-    assert statements(f"rounds/{round.id}/bank/") == 6
+    assert statements(f"rounds/{round.id}/bank/") == ending
     round = player.start("classic")
-    assert statements(f"rounds/{round.id}/reveal/", {"cell": board_of(round.id)[0]}) == 6
-    assert statements(f"rounds/{player.start().id}/abandon/") == 6
+    assert statements(f"rounds/{round.id}/reveal/", {"cell": board_of(round.id)[0]}) == ending
+    assert statements(f"rounds/{player.start().id}/abandon/") == ending

@@ -31,8 +31,8 @@ def new_accounts(site, count, *, prefix="player", flags=()):
 def accounts_with_history(site, count, *, rounds_each):
     """Call it on an empty installation. They are staff too, so that every page opens."""
     site.run("demo", "--players", count, "--rounds", count * rounds_each)
-    everyone = "User.objects.update(is_staff=True, is_superuser=True) and User.objects.all()"
-    return _sign_in(site, everyone)
+    promote = "User.objects.update(is_active=True, is_staff=True, is_superuser=True)"
+    return _sign_in(site, f"{promote} and User.objects.order_by('-wallet__sequence')[:{count}]")
 
 
 def _sign_in(site, users, flags=()):

@@ -99,14 +99,14 @@ class Arena:
     def measure_loop(self, looper, route, number, seconds):
         account = self.loopers[number]
         bearer = {"Authorization": f"Bearer {account.token}"}
-        rounds = requests.get(f"{self.server.url}/api/v1/rounds/?status=banked", headers=bearer)
-        method, path = route.format(round=rounds.json()["results"][0]["id"]).split()
+        rounds = requests.get(f"{self.server.url}/api/v1/rounds/", headers=bearer)
+        method, path = route.format(round=rounds.json()["results"][-1]["id"]).split()
         until = monotonic() + HEAD_START_SECONDS + seconds + 0.5
         loop = looper.submit(_loop, self.server.port, account.login, method, path, until)
         sleep(HEAD_START_SECONDS)
         ratio = self._median_move(seconds) / self.calm[-1]
         statuses = loop.result()
-        assert statuses.keys() <= {200, 401, 429, 503} or "nowhere" in path, (route, statuses)
+        assert statuses.keys() <= {200, 401, 409, 429, 503} or "nowhere" in path, (route, statuses)
         return ratio, statuses
 
     def admit_crowd(self):

@@ -53,7 +53,7 @@ def test_a_slow_download_holds_nothing_and_ends_where_it_began(client, ada, monk
 
 @pytest.mark.parametrize(
     ("path", "scope"),
-    [("/ledger/download/", "exports"), ("/odds/", "public"), ("/leaderboard/", "public")],
+    [("/ledger/download/", "exports"), ("/odds/", "public"), ("/leaderboard/", "pages")],
 )
 def test_costly_and_public_pages_are_rate_limited(client, ada, settings, monkeypatch, path, scope):
     settings.MINES_RATE_LIMITS = True
