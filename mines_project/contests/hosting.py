@@ -69,7 +69,7 @@ def create_contest(
             return first
     if wrong := dict(_wrong_terms(contest, now)):
         raise ValidationError(wrong)
-    still_open = wallet.hosted_contests.filter(finished=False, ends_at__gt=now)
+    still_open = Contest.objects.filter(host=wallet, finished=False, ends_at__gt=now)
     if still_open.count() >= rules.MOST_OPEN_CONTESTS:
         raise errors.TooManyContests(
             f"You can host {rules.MOST_OPEN_CONTESTS} open contests at a time. End one first."

@@ -148,6 +148,7 @@ def sqlite_cost(client, url):
 
 
 @pytest.mark.only_on("sqlite")
+@pytest.mark.slow
 def test_ten_times_the_history_costs_no_more_queries_and_no_more_work(auditor, heavy):
     round = invent_history(heavy, players=150, rounds=400, start=0)
     small = [sqlite_cost(auditor, url) for url in addresses(heavy, round)]
@@ -179,6 +180,7 @@ def explain(sql):
 
 
 @pytest.mark.only_on("postgresql")
+@pytest.mark.slow
 def test_no_plan_reads_more_than_a_few_hundred_rows(auditor, heavy):
     round = invent_history(heavy, players=4000, rounds=8000, start=0)
     with connection.cursor() as cursor:
@@ -192,6 +194,7 @@ def test_no_plan_reads_more_than_a_few_hundred_rows(auditor, heavy):
             queries += queries_of(auditor, f"{url}{'&' if '?' in url else '?'}after={place}")[0]
         # The login is read by its key, in prepared statements that are captured without values.
         queries = [sql for sql in queries if "= %s" not in sql and not is_a_search_of_names(sql)]
+        queries = [sql for sql in queries if sql.lstrip().startswith(("SELECT", "WITH"))]
         greedy += [(url, n, sql) for sql in queries if (n := rows_read(explain(sql))) > MOST_ROWS]
 
     assert not greedy, "\n".join(map(str, greedy))

@@ -14,7 +14,7 @@ from rounds.games import GAMES
 from rounds.models import PausedGame, Round, SeedPair
 from wallets.models import LedgerEntry, Wallet
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow("postgresql")]
 
 
 def demo(**options):

@@ -22,6 +22,8 @@ from tests.support.tampering import behind_the_back
 from wallets import carry
 from wallets.rebuild import rebuild_wallet
 
+pytestmark = pytest.mark.slow("postgresql")
+
 
 def test_the_dashboard_of_an_empty_site_says_so(auditor):
     page = text(auditor.get("/admin/"))

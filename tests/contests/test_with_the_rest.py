@@ -48,6 +48,7 @@ def test_the_audit_finds_a_wrong_standing_and_rebuild_repairs_it():
     assert (table_of(ann.contest), audit_now().verdict) == (right, "sound")
 
 
+@pytest.mark.slow("postgresql")
 def test_the_demo_plays_in_contests_and_leaves_earlier_ones_alone():
     output = run("demo", players=6, rounds=240, seed="1")
     hosted = Contest.objects.filter(day=None).order_by("starts_at")

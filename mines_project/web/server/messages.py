@@ -85,7 +85,7 @@ class Reply:
         headers = [*response.items()]
         headers += [("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values()]
         self._headers = [(name.encode(), value.encode("latin-1")) for name, value in headers]
-        self._response, self._parts = response, iter(response)  # type: ignore[call-overload]
+        self._response, self._parts = response, iter(response)
         if self.is_download:
             self.first = Chunk(b"", is_last=False)
         elif response.streaming:
