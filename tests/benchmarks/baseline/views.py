@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 
 from mines_project.accounts.models import Token
 from mines_project.accounts.tokens import hash_token
+from mines_project.lib.text import timestamp
 from rounds.games import GAMES, Status
 from rounds.hashes import cells_text, outcome_hash
 from rounds.models import DailyTally, Round, SeedPair
@@ -46,7 +47,7 @@ def append(wallet, kind, amount, *, round, details, gross=None):
         **entry,
         wallet=str(wallet.uuid),
         details_hash=details,
-        created_at=rules.timestamp(wallet.updated_at),
+        created_at=timestamp(wallet.updated_at),
         previous_hash=wallet.hash.hex(),
     )
     wallet.hash = bytes.fromhex(chained)
