@@ -146,6 +146,7 @@ def test_a_round_shows_its_board_odds_arithmetic_and_links(auditor, player):
         "game = 'x'",
     ],
 )
+@pytest.mark.slow
 def test_a_tampered_round_is_named_and_breaks_no_page(auditor, player, damage):
     round = player.win()
     behind_the_back(f"UPDATE rounds_round SET {damage}")

@@ -5,10 +5,14 @@ import shlex
 import subprocess
 from uuid import uuid4
 
+import pytest
+
 from tests.support.players import Bot
 from tests.support.release import ReleasedSite
 from tests.support.services import create_database, postgres_program
 from tests.support.site import MINES, ROOT
+
+pytestmark = pytest.mark.slow("sqlite")
 
 
 def documented(heading):
