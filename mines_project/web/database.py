@@ -35,7 +35,7 @@ def set_up_connections() -> None:
     signals.request_started.disconnect(reset_queries)
     signals.request_started.disconnect(close_old_connections)
     signals.request_finished.disconnect(close_old_connections)
-    signals.request_started.connect(_drop_bad_connection)
+    signals.request_started.connect(drop_bad_connection)
     signals.request_finished.disconnect(close_caches)  # Mines uses none.
 
 
@@ -91,7 +91,7 @@ def _limit_waits(*, connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
         connection.close_at = time.monotonic()
 
 
-def _drop_bad_connection(**kwargs: Any) -> None:
+def drop_bad_connection(**kwargs: Any) -> None:
     connection = connections[DEFAULT_DB_ALIAS]
     if connection.connection is None:
         return

@@ -167,6 +167,16 @@ def test_a_read_only_database_gets_503_and_play_resumes_after(postgres, hasty_se
 
 
 @pytest.mark.only_on("postgresql")
+def test_a_download_meets_no_connection_that_died_while_idle(postgres, hasty_server):
+    bot = with_open_round(hasty_server)
+    for _ in range(3):
+        assert patiently(lambda: bot.get("statement/")).content
+        with psycopg.connect(postgres.url("postgres"), autocommit=True) as admin:
+            ours = "FROM pg_stat_activity WHERE datname = 'mines'"
+            admin.execute(f"SELECT pg_terminate_backend(pid, 60000) {ours}")
+
+
+@pytest.mark.only_on("postgresql")
 def test_a_locked_table_is_not_ready(postgres, hasty_server):
     with psycopg.connect(postgres.url("mines")) as holder:
         holder.execute("LOCK TABLE wallets_ledgerentry IN SHARE MODE")

@@ -20,7 +20,7 @@ from django.urls import Resolver404, get_resolver
 from uvicorn._types import ASGIReceiveCallable, ASGISendCallable, HTTPScope
 
 from mines_project.lib import deadlines, rates
-from mines_project.web import errors, middleware, uploads
+from mines_project.web import database, errors, middleware, uploads
 from mines_project.web.handler import MATCH, Handler
 from mines_project.web.proxies import apply_forwarded_headers
 from mines_project.web.server import messages
@@ -133,10 +133,15 @@ async def _stream(
         while (await receive())["type"] != "http.disconnect":
             pass
 
+    def read() -> messages.Chunk:
+        # This thread's connection may have lain idle since before the database restarted.
+        database.drop_bad_connection()
+        return reply.read()
+
     left, chunk = asyncio.create_task(client_leaves()), reply.first
     try:
         while not chunk.is_last and not left.done():
-            chunk = await pool.run(caller, reply.read, seconds=deadlines.CHUNK_SECONDS)
+            chunk = await pool.run(caller, read, seconds=deadlines.CHUNK_SECONDS)
             await messages.send_chunk(send, chunk)
         if not chunk.is_last:
             await pool.run(caller, reply.close, seconds=deadlines.CHUNK_SECONDS)
