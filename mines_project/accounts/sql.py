@@ -8,6 +8,8 @@ from mines_project.lib.sql import Columns, fetch_row
 
 _USER = Columns(User, "owner")
 _USER_BY_ID = f"SELECT {_USER} FROM accounts_user owner WHERE owner.id = %s"
+_LOGIN = f"""SELECT {_USER}, session_data FROM accounts_user owner, django_session
+    WHERE owner.id = %s AND session_key = %s AND expire_date > %s"""
 
 
 class TokenOwner(NamedTuple):
@@ -38,3 +40,9 @@ def find_session_data(key: str, *, now: datetime) -> str | None:
 def find_user(user_id: int) -> User | None:
     row = fetch_row(_USER_BY_ID, user_id)
     return None if row is None else _USER.load(row)
+
+
+def find_login(key: str, *, user_id: int, now: datetime) -> tuple[User, str] | None:
+    """A user and a session's data. Only that data says whether the session is theirs."""
+    row = fetch_row(_LOGIN, user_id, key, now)
+    return None if row is None else (_USER.load(row), row[-1])

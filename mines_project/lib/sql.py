@@ -4,6 +4,7 @@ Compiling a query costs the ORM more than running it costs the database, so thes
 statements are written out, and PostgreSQL prepares them once for each connection.
 """
 
+import sys
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
@@ -25,6 +26,8 @@ def execute(sql: str, *params: Any) -> CursorWrapper:
     if connection.vendor == "sqlite":
         cursor, params = connection.cursor(), tuple(map(_to_sqlite, params))
     else:
+        # psycopg keeps a cursor's type adapters only while it is given the very same string.
+        sql = sys.intern(sql)
         cursor = _preparing_cursor(connection, sql)
     cursor.execute(sql, params)
     return cursor

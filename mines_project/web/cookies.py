@@ -1,5 +1,8 @@
+from functools import cached_property
+
 from django.conf import settings
-from django.contrib.messages.storage import cookie, fallback, session
+from django.contrib.messages.storage import base, cookie, fallback, session
+from django.http import HttpRequest
 
 
 class _PrefixedCookieStorage(cookie.CookieStorage):
@@ -7,6 +10,12 @@ class _PrefixedCookieStorage(cookie.CookieStorage):
 
 
 class MessageStorage(fallback.FallbackStorage):
-    """Django's own, which has no setting for its cookie's name."""
+    """Django's own has no setting for its cookie's name, and makes a signer for every request."""
 
-    storage_classes = (_PrefixedCookieStorage, session.SessionStorage)
+    def __init__(self, request: HttpRequest) -> None:
+        base.BaseStorage.__init__(self, request)
+        self._used_storages: set[base.BaseStorage] = set()
+
+    @cached_property
+    def storages(self) -> list[base.BaseStorage]:
+        return [_PrefixedCookieStorage(self.request), session.SessionStorage(self.request)]

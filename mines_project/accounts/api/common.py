@@ -1,11 +1,12 @@
 from typing import Any
 
+from drf_spectacular.authentication import SessionScheme
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from mines_project.accounts.authentication import BearerAuthentication
+from mines_project.accounts.authentication import BearerAuthentication, LoginAuthentication
 from mines_project.accounts.models import User
 from mines_project.lib.api.inputs import Text
 from mines_project.lib.api.pagination import NewestFirst
@@ -17,6 +18,10 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
 
     def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}
+
+
+class LoginScheme(SessionScheme):  # type: ignore[no-untyped-call]
+    target_class = LoginAuthentication  # type: ignore[assignment]
 
 
 class TrimmedText(Text):
