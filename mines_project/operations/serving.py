@@ -10,13 +10,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from ctypes import c_double
+from ctypes import c_double, c_int
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connection, connections
+from django.db import connections
 
 from mines_project.lib import deadlines
 from mines_project.operations import web_worker
@@ -34,9 +34,7 @@ _processes = multiprocessing.get_context("spawn" if sys.platform == "darwin" els
 
 
 def default_workers() -> int:
-    """A spare worker uses the time spent waiting for PostgreSQL. On SQLite it would only queue."""
-    spare = 1 if connection.vendor == "postgresql" else 0
-    return min(os.cpu_count() or 1, 4) + spare
+    return min(os.cpu_count() or 1, 4)
 
 
 def free_address(host: str, port: int) -> tuple[socket.AddressFamily, str]:
@@ -64,8 +62,7 @@ def serve(host: str, port: int, *, workers: int, on_ready: Callable[[], None]) -
         metrics.use_folder(folder)
         web_worker.load_application()
         stop_signals = _hear_stop_signals()
-        last_move = _processes.RawValue(c_double, float("-inf"))
-        children: list[_Worker | _Jobs] = [_Worker(listener, last_move) for _ in range(workers)]
+        children: list[_Worker | _Jobs] = [*_start_workers(listener, workers)]
         children += [] if settings.REDIS_URL else [_Jobs()]
         try:
             on_ready()
@@ -83,10 +80,10 @@ def serve(host: str, port: int, *, workers: int, on_ready: Callable[[], None]) -
 
 
 class _Worker:
-    def __init__(self, listener: socket.socket, last_move: c_double) -> None:
-        self._listener, self._last_move = listener, last_move
+    def __init__(self, shared: web_worker.Shared) -> None:
+        self._shared = shared
         # Counted in ticks, so that a pause of the whole server is not taken for a worker's.
-        self._silence = _processes.RawValue(c_double)
+        self._silence = shared.silence
         self._start()
 
     def keep_running(self) -> None:
@@ -107,9 +104,8 @@ class _Worker:
 
     def _start(self) -> None:
         self._silence.value, self._started = -SECONDS_TO_START, time.monotonic()
-        shared = {"silence": self._silence, "last_move": self._last_move, "parent": os.getpid()}
         self.process = _processes.Process(  # type: ignore[attr-defined]
-            target=web_worker.run, args=[self._listener], kwargs=shared
+            target=web_worker.run, args=[self._shared]
         )
         self.process.start()
 
@@ -132,6 +128,14 @@ class _Jobs:
         command = [sys.executable, "-m", "mines_project", "jobs", "--parent", str(os.getpid())]
         self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL)
         self._started = time.monotonic()
+
+
+def _start_workers(listener: socket.socket, count: int) -> Iterator[_Worker]:
+    last_move = _processes.RawValue(c_double, float("-inf"))
+    held = _processes.RawArray(c_int, count)
+    for number in range(count):
+        silence = _processes.RawValue(c_double)
+        yield _Worker(web_worker.Shared(listener, os.getpid(), number, silence, last_move, held))
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -26,6 +26,7 @@ class Connection(HttpToolsProtocol):
         # With little buffered here or in the kernel, even a slow reader's progress shows.
         transport.set_write_buffer_limits(high=CHUNK_BYTES // 2, low=0)
         self._set_option(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, CHUNK_BYTES)
+        self._set_option(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._expect_head()
         self._watch_reader(_LOOKS_AT_A_READER)
 
