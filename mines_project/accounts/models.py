@@ -95,6 +95,9 @@ class User(auth.AbstractUser):
 
     def clean(self) -> None:
         super().clean()
+        self.refuse_taken_name()
+
+    def refuse_taken_name(self) -> None:
         name = self.username or ""
         folded, looks = fold_name(name), skeletons(name)
         others = User.objects.exclude(pk=self.pk)

@@ -13,6 +13,7 @@ from django.views.decorators.debug import sensitive_variables
 from mines_project.accounts import attempts, invitations
 from mines_project.accounts.models import NAME_TAKEN, Invitation, User
 from mines_project.accounts.signals import guest_saved
+from mines_project.accounts.sql import lock_names
 from mines_project.lib.errors import Refusal
 
 
@@ -30,7 +31,7 @@ def sign_up(
     _validate(user, password)
     attempts.charge([attempts.SIGN_UPS_BY_ADDRESS.of(address)])
     user.set_password(password)
-    with _claiming_a_name():
+    with _claiming_a_name(user):
         if needed:
             invitations.use_invitation(needed.pk, now=timezone.now())
         user.save()
@@ -54,7 +55,7 @@ def save_guest(*, user_id: int, username: str, password: str, email: str = "") -
     user.username, user.email, user.is_guest = User.normalize_username(username), email, False
     _validate(user, password)
     user.set_password(password)
-    with _claiming_a_name():
+    with _claiming_a_name(user):
         still_a_guest = User.objects.filter(pk=user_id, is_guest=True, closed_at=None)
         if not still_a_guest.update(is_guest=False):
             raise AlreadySaved("This account already has a name and a password.")
@@ -80,10 +81,12 @@ def _validate(user: User, password: str) -> None:
 
 
 @contextmanager
-def _claiming_a_name() -> Iterator[None]:
-    """A transaction in which someone else may have taken the name since it was checked."""
+def _claiming_a_name(user: User) -> Iterator[None]:
+    """Someone may have taken the name, or one that looks like it, since it was checked."""
     try:
         with transaction.atomic():
+            lock_names()
+            user.refuse_taken_name()
             yield
     except IntegrityError:
         raise ValidationError({"username": NAME_TAKEN}) from None

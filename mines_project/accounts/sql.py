@@ -1,11 +1,14 @@
-"""The lookups that precede every move. `mines_project.lib.sql` says why they are by hand."""
+"""The lookups that precede every move, and a lock. `mines_project.lib.sql` runs them."""
 
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db import connection
+
 from mines_project.accounts.models import User
 from mines_project.lib.sql import Columns, fetch_row
 
+_NAMES_LOCK = int.from_bytes(b"names")
 _USER = Columns(User, "owner")
 _USER_BY_ID = f"SELECT {_USER} FROM accounts_user owner WHERE owner.id = %s"
 _LOGIN = f"""SELECT {_USER}, session_data FROM accounts_user owner, django_session
@@ -46,3 +49,9 @@ def find_login(key: str, *, user_id: int, now: datetime) -> tuple[User, str] | N
     """A user and a session's data. Only that data says whether the session is theirs."""
     row = fetch_row(_LOGIN, user_id, key, now)
     return None if row is None else (_USER.load(row), row[-1])
+
+
+def lock_names() -> None:
+    """Until the transaction ends. Old look-alikes exist, so no unique index can refuse new ones."""
+    if connection.vendor == "postgresql":  # SQLite has one writer at a time.
+        fetch_row("SELECT pg_advisory_xact_lock(%s)", _NAMES_LOCK)

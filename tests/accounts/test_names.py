@@ -8,9 +8,11 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mines_project.accounts import signup
 from mines_project.accounts.models import NAME_IMITATES, User
 from mines_project.accounts.names import skeletons, validate_name
 from tests.support.players import PASSWORD, Player
+from tests.support.racing import race
 
 pytestmark = pytest.mark.django_db
 
@@ -123,3 +125,22 @@ def test_any_text_is_either_a_printable_name_or_refused(text):
         return
     assert text.replace("\u200c", "").replace("\u200d", "").isprintable()
     assert not set(text) & set(" <>&\"'=/\\")
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(
+    "locked", [True, pytest.param(False, marks=pytest.mark.only_on("postgresql"))]
+)
+def test_two_look_alikes_cannot_sign_up_at_once(settings, monkeypatch, locked):
+    def sign_up(name):
+        try:
+            return signup.sign_up(username=name, password=PASSWORD, address="127.0.0.1").username
+        except ValidationError as error:
+            return error.messages[0]
+
+    settings.MINES_RATE_LIMITS = False
+    if not locked:
+        monkeypatch.setattr(signup, "lock_names", lambda: None)
+    imitation = "m\N{CYRILLIC SMALL LETTER A}ria"
+    outcomes = race(lambda: sign_up("maria"), lambda: sign_up(imitation), locked=locked)
+    assert outcomes == ["maria", NAME_IMITATES if locked else imitation]
