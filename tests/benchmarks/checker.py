@@ -1,6 +1,5 @@
 """The browser's checker against `mines verify`, on a short and a long statement."""
 
-import os
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -10,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from tests.benchmarks.report import against, console, show, spread
 from tests.statements.running import saved
 from tests.statements.simulation import history
-from tests.support.services import Postgres, program
+from tests.support.services import Postgres, chromium
 from tests.support.site import Site
 
 WATCH_FOR_LONG_TASKS = """() => {
@@ -23,13 +22,10 @@ WATCH_FOR_LONG_TASKS = """() => {
 
 def run(folder: Path, postgres: Postgres, quick: bool) -> None:
     sizes, repeats = ((1_000, 10_000), 1) if quick else ((10_000, 100_000), 5)
-    chromium = os.environ.get("MINES_TEST_CHROMIUM") or program(
-        "chromium", "chromium-browser", "google-chrome", hint="apt install chromium"
-    )
     rows, medians = [], []
     with Site(folder / "checker") as site, sync_playwright() as playwright:
         site.run("checker", "checker.html")
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium())
         for rounds in sizes:
             console.print(f"Checking {rounds:,} rounds")
             path = saved(site.folder, history(rounds, seed=1, rounds_a_pair=100, daring=0.05))

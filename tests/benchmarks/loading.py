@@ -5,7 +5,6 @@ by the delay, counts the round trips. Opening a connection is not delayed.
 """
 
 import asyncio
-import os
 import threading
 from contextlib import ExitStack, contextmanager, suppress
 from statistics import median
@@ -16,7 +15,7 @@ from tests.benchmarks.accounts import new_accounts
 from tests.benchmarks.report import show, spread
 from tests.support.processes import free_port
 from tests.support.release import ReleasedSite
-from tests.support.services import program
+from tests.support.services import chromium
 from tests.support.site import NO_JOBS, Site
 
 ROUND_TRIP_SECONDS = 0.3
@@ -27,12 +26,9 @@ NOTE_WHEN_PLAYABLE = """new MutationObserver(() => {
 
 
 def run(folder, postgres, quick):
-    chromium = os.environ.get("MINES_TEST_CHROMIUM") or program(
-        "chromium", "chromium-browser", "google-chrome", hint="apt install chromium"
-    )
     with ExitStack() as stack:
         playwright = stack.enter_context(sync_playwright())
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
+        browser = playwright.chromium.launch(executable_path=chromium(), args=["--no-proxy-server"])
         targets = {}
         for name, kind in (("Mines", Site), ("Release", ReleasedSite)):
             site = stack.enter_context(kind(folder / name, REDIS_URL=NO_JOBS))

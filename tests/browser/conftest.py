@@ -1,4 +1,3 @@
-import os
 from contextlib import ExitStack
 
 import pytest
@@ -9,25 +8,18 @@ from tests.browser.helpers import LAN_HOST, Guard, sign_in
 from tests.browser.playing import PlayPage
 from tests.support.players import Player
 from tests.support.plugin import whole_run_of_browser_tests
-from tests.support.services import program
+from tests.support.services import chromium
 
 
 @pytest.fixture(scope=whole_run_of_browser_tests)
 def browser():
-    chromium = os.environ.get("MINES_TEST_CHROMIUM") or program(
-        "chromium-headless-shell",  # It draws no window, which costs far less.
-        "chromium",
-        "chromium-browser",
-        "google-chrome",
-        hint="apt install chromium, or set MINES_TEST_CHROMIUM to a browser's path",
-    )
     arguments = [
         f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     ]
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(
-            executable_path=chromium,
+            executable_path=chromium(),
             args=[*arguments, "--no-proxy-server", "--disable-gpu", "--disable-quic"],
         )
         yield launched

@@ -144,26 +144,27 @@ def test_a_frozen_database_gets_503_and_play_resumes_when_it_thaws(postgres, has
 
 
 @pytest.mark.only_on("postgresql")
-def test_a_read_only_database_gets_503_and_play_resumes_after(postgres, hasty_server):
-    bot = with_open_round(hasty_server)
-    with psycopg.connect(postgres.url("postgres"), autocommit=True) as admin:
-
-        def end_sessions(which="true"):
-            admin.execute(
-                "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity "
-                f"WHERE datname = 'mines' AND {which}"
-            )
-
-        admin.execute("ALTER DATABASE mines SET default_transaction_read_only = on")
-        end_sessions()
-        assert patiently(lambda: bot.get("wallet/"))
+def test_a_read_only_database_gets_503_and_play_resumes_after(postgres, tmp_path):
+    """With no pooler, which would itself keep read-only sessions and hand them out again."""
+    settings = {"DATABASE_URL": postgres.create_database("direct"), "REDIS_URL": NO_JOBS}
+    with (
+        Site(tmp_path, **settings) as site,
+        psycopg.connect(postgres.url("postgres"), autocommit=True) as admin,
+    ):
+        server = site.serve()
+        bot = with_open_round(server)
+        admin.execute("ALTER DATABASE direct SET default_transaction_read_only = on")
+        admin.execute(
+            "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = 'direct'"
+        )
+        assert bot.get("wallet/").ok
         assert are_told_to_retry([bot.abandon() for _ in range(6)])
-        assert is_alive_but_not_ready(hasty_server)
-        assert "read-only transaction" in hasty_server.output
-        admin.execute("ALTER DATABASE mines RESET default_transaction_read_only")
-        end_sessions("query = 'DISCARD ALL'")  # Those that the pooler keeps, and no worker's.
-    assert abandons_once(bot)
-    patiently(lambda: is_ready(hasty_server.url))
+        assert is_alive_but_not_ready(server)
+        assert "read-only transaction" in server.output
+        admin.execute("ALTER DATABASE direct RESET default_transaction_read_only")
+        assert [bot.abandon().status_code for _ in range(6)] == [200] * 6
+        assert abandons_once(bot)
+        assert is_ready(server.url)
 
 
 @pytest.mark.only_on("postgresql")

@@ -30,6 +30,16 @@ def program(*names, hint):
     raise Unavailable(f"{names[0]} was not found. To get it: {hint}")
 
 
+def chromium():
+    return os.environ.get("MINES_TEST_CHROMIUM") or program(
+        "chromium-headless-shell",  # It draws no window, which costs far less.
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        hint="apt install chromium, or set MINES_TEST_CHROMIUM to a browser's path",
+    )
+
+
 def postgres_program(name):
     # Debian keeps the server's programs off the PATH.
     installed = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
