@@ -50,7 +50,7 @@ WRONG_PASSWORD = {"username": "nobody", "password": "a wrong password"}
 
 
 def run(folder, postgres, quick):
-    routes, seconds = (ROUTES, 1) if quick else (ROUTES + MORE_ROUTES, 4)
+    routes, seconds = (ROUTES, 1) if quick else (ROUTES + MORE_ROUTES, 3)
     kinds = {"PostgreSQL": Site, "SQLite": Site, "Release": ReleasedSite}
     with ExitStack() as stack:
         # The loop has a process of its own, so that reading its replies delays no player's.
@@ -63,15 +63,18 @@ def run(folder, postgres, quick):
             arenas[name] = Arena(site, loopers=len(routes))
         rows, worst = [], dict.fromkeys(kinds, 0)
         for number, route in enumerate(routes):
-            console.print(route)
             rows.append([route[:44]])
             for name, arena in arenas.items():
                 if number % 4 == 0:
                     arena.measure_calm(seconds)
                 ratio, statuses = arena.measure_loop(looper, route, number, seconds)
+                # The release fails when it is asked for its schema several times at once.
+                assert 500 not in statuses or name == "Release", (name, route, statuses)
+                assert statuses.keys() <= {200, 401, 409, 429, 500, 503} or "nowhere" in route
                 worst[name] = max(worst[name], ratio)
                 refused = statuses.pop(429, 0) + statuses.pop(503, 0)
                 rows[-1].append(f"{ratio:.1f} ({statuses.total()}, {refused})")
+            console.print(*rows[-1], sep="  ")
         rows.append(["Calm, in ms", *(f"{median(each.calm):.1f}" for each in arenas.values())])
         verdicts = (f"{ratio:.1f} {'met' if ratio <= 4 else 'MISSED'}" for ratio in worst.values())
         rows.append(["The worst, at most 4", *verdicts])
@@ -106,7 +109,6 @@ class Arena:
         sleep(HEAD_START_SECONDS)
         ratio = self._median_move(seconds) / self.calm[-1]
         statuses = loop.result()
-        assert statuses.keys() <= {200, 401, 409, 429, 503} or "nowhere" in path, (route, statuses)
         return ratio, statuses
 
     def admit_crowd(self):
