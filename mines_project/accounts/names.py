@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
+from confusable_homoglyphs.utils import load as load_table
 from django.core.exceptions import ValidationError
 from precis_i18n import get_profile
 
@@ -69,7 +70,7 @@ def _in_either_case(letter: str) -> str:
 def _skeleton(text: str) -> str:
     """After Unicode's UTS 39: each character becomes the one that stands for its look-alikes."""
     visible = (c for c in unicodedata.normalize("NFD", text) if not _is_invisible(c))
-    return unicodedata.normalize("NFD", "".join(map(_prototype, visible)))
+    return unicodedata.normalize("NFD", "".join(_prototypes().get(c, c) for c in visible))
 
 
 def _is_invisible(character: str) -> bool:
@@ -78,16 +79,16 @@ def _is_invisible(character: str) -> bool:
 
 
 @cache
-def _prototype(character: str) -> str:
+def _prototypes() -> dict[str, str]:
+    """The library's table takes 14 MB, so only this much of it is kept."""
+    # It wraps right-to-left letters in direction marks.
+    look_alikes = {
+        text.strip("\u200e"): [each["c"].strip("\u200e") for each in found]
+        for text, found in load_table("confusables.json").items()
+    }
     # A prototype lists all its look-alikes, and each of them lists only the prototype.
-    candidates = sorted([character, *_look_alikes(character)])
-    return max(candidates, key=lambda each: len(_look_alikes(each)))
-
-
-def _look_alikes(text: str) -> list[str]:
-    # Imported late, because its table takes megabytes that only a new name needs.
-    from confusable_homoglyphs.confusables import confusables_data
-
-    # The table wraps right-to-left letters in direction marks.
-    found = confusables_data.get(text) or confusables_data.get(f"\u200e{text}\u200e", ())
-    return [each["c"].strip("\u200e") for each in found]
+    return {
+        text: max(sorted([text, *others]), key=lambda each: len(look_alikes.get(each, ())))
+        for text, others in look_alikes.items()
+        if len(text) == 1
+    }

@@ -11,7 +11,7 @@ from django.db.models import Case, Q, QuerySet, When
 WINDOW = 5000
 """The most rows that one page looks through for a condition that no index serves."""
 
-_EXPORT_PAGE = 1000
+_EXPORT_PAGE = 250
 
 Place = Sequence[Any]
 """A row's values for the key."""

@@ -17,7 +17,7 @@ from django.db.models import Func, QuerySet
 
 from mines_project.lib.mismatches import Mismatch
 
-KEYS_PER_PAGE = 2000
+KEYS_PER_PAGE = 500  # A download that nobody reads holds a page in memory.
 
 _LARGEST_KEY = 2**63 - 1
 

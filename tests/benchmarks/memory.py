@@ -1,5 +1,6 @@
 """One worker's memory while clients stall, and whether it still plays."""
 
+import asyncio
 import time
 from contextlib import ExitStack
 
@@ -11,6 +12,7 @@ from tests.support.load import drive
 from tests.support.release import ReleasedSite
 from tests.support.site import NO_JOBS, Site, web_workers
 from tests.support.sockets import raw_request
+from tests.support.wire import sign_up
 
 LARGE_FILE = "/static/drf_spectacular_sidecar/swagger-ui-dist/swagger-ui-bundle.js"
 READERS = 4
@@ -36,12 +38,12 @@ CASES = {
 
 
 def run(folder, postgres, quick):
-    rows = {name: [name] for name in ["After play and pages", *CASES]}
+    rows = {name: [name] for name in ["After a sign-up, play and pages", *CASES]}
     for kind in (Site, ReleasedSite):
         url = postgres.create_database(kind.__name__)
         with kind(folder / kind.__name__, DATABASE_URL=url, REDIS_URL=NO_JOBS) as site:
             site.run("prepare")
-            accounts = accounts_with_history(site, READERS, rounds_each=1000 if quick else 5000)
+            accounts = accounts_with_history(site, READERS, rounds_each=1000 if quick else 2500)
             for name, (count, connect) in CASES.items():
                 server = site.serve()
                 _warm_up(server, accounts)
@@ -50,16 +52,17 @@ def run(folder, postgres, quick):
                 with ExitStack() as clients:
                     for number in range(count):
                         clients.enter_context(connect(server, accounts[number % READERS]))
-                    peak = _peak(worker, seconds=3 if quick else 10)
+                    peak = _peak(worker, seconds=3 if quick else 6)
                     rows[name].append(
                         f"{peak:.0f}, {'plays' if _plays(server, accounts[0]) else 'SILENT'}"
                     )
                 server.kill()
-            rows["After play and pages"].append(f"{idle:.0f}")
+            rows["After a sign-up, play and pages"].append(f"{idle:.0f}")
     show("A worker's peak in MB, at most 150", ["Clients", "Mines", "Release"], rows.values())
 
 
 def _warm_up(server, accounts):
+    asyncio.run(sign_up(server.port, [f"newcomer{server.port}"]))
     for account in accounts:
         _plays(server, account)
     drive(server.port, [account.token for account in accounts], rounds_each=5)

@@ -60,6 +60,7 @@ async def receive_body(receive: ASGIReceiveCallable, body: IO[bytes], *, limit: 
             if message["type"] != "http.request":
                 raise ClientLeft
             length += body.write(message["body"])
+            message["body"] = b""  # A client that stalls now should cost one copy, not two.
             if length > limit or not message["more_body"]:
                 body.seek(0)
                 return length
@@ -112,7 +113,9 @@ class Reply:
 
 
 async def send_chunk(send: ASGISendCallable, chunk: Chunk) -> None:
-    """Waits until the client has taken the chunk before it."""
-    await send(
-        {"type": "http.response.body", "body": chunk.content, "more_body": not chunk.is_last}
-    )
+    """Empties the chunk, and waits until the client has taken it, unless it is the last."""
+    more = not chunk.is_last
+    await send({"type": "http.response.body", "body": chunk.content, "more_body": more})
+    chunk.content = b""
+    if more:  # uvicorn waits before a write, not after it.
+        await send({"type": "http.response.body", "body": b"", "more_body": True})
