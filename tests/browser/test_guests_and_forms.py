@@ -67,8 +67,12 @@ def test_a_guests_whole_life(page, new_context):
     expect(offer).to_be_hidden()
     table.bank()
     expect(offer).to_be_visible()
+    page.set_viewport_size({"width": 390, "height": 740})
+    shortcut = page.get_by_role("banner").get_by_role("link", name="Save your account")
+    expect(shortcut).to_be_in_viewport(ratio=1)
     assert_accessible(page)
     button(page, "Not now").click()
+    expect(shortcut).to_be_hidden()
     table.start().pick_safe().bank()
     expect(offer).to_be_hidden()
 
