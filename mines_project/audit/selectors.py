@@ -1,10 +1,11 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 
 from mines_project.audit.models import AuditedWallet, AuditRun, Finding
+from mines_project.lib.damage import UnreadableTime, despite_damage
 from mines_project.lib.records import AsText
 from mines_project.lib.text import counted, shown
 from wallets.models import LedgerEntry, Wallet
@@ -48,8 +49,9 @@ def last_finished_run(scope: str | None = None) -> AuditRun | None:
 
 
 def audit_age(run: AuditRun) -> timedelta:
-    """A date in the future counts like one as far in the past, so that it never looks fresh."""
-    return abs(timezone.now() - (run.finished_at or run.requested_at))
+    """A date that is in the future, or unreadable, never looks fresh."""
+    moment: datetime | UnreadableTime = run.finished_at or run.requested_at
+    return timedelta.max if isinstance(moment, UnreadableTime) else abs(timezone.now() - moment)
 
 
 def is_overdue() -> bool:
@@ -119,4 +121,5 @@ def chain_state(wallet: Wallet) -> ChainState:
 
 
 def _finished_runs() -> QuerySet[AuditRun]:
-    return AuditRun.objects.filter(finished_at__isnull=False).order_by("-finish_order", "-pk")
+    runs = despite_damage(AuditRun.objects.filter(finished_at__isnull=False))
+    return runs.order_by("-finish_order", "-pk")

@@ -25,10 +25,10 @@ from django.views.decorators.http import require_POST
 from mines_project.accounts.models import User
 from mines_project.accounts.names import fold_name
 from mines_project.backoffice.columns import Column, Table, facts_of, name_of
-from mines_project.backoffice.damage import DAMAGE, despite_damage
 from mines_project.backoffice.filters import Choice, Filters, Period
 from mines_project.backoffice.moments import in_site_zone
 from mines_project.backoffice.search import MOST_NAMES, Search, Subject
+from mines_project.lib.damage import DAMAGE, despite_damage
 from mines_project.lib.paging import WINDOW, Selection
 from mines_project.lib.rates import throttle_scope
 from mines_project.lib.spreadsheet import csv_download

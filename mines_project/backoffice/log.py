@@ -17,10 +17,10 @@ from mines_project.backoffice.columns import (
     name_of,
     page_url,
 )
-from mines_project.backoffice.damage import despite_damage
 from mines_project.backoffice.filters import Choice, Filters
 from mines_project.backoffice.findings import findings_on_act
 from mines_project.backoffice.search import Search
+from mines_project.lib.damage import despite_damage
 from mines_project.lib.paging import Selection
 from mines_project.stafflog.models import Kind, StaffAct, kind_choices
 

@@ -14,8 +14,8 @@ from mines_project.audit.period_reports.lines import GameLine
 from mines_project.audit.period_reports.periods import Period
 from mines_project.backoffice.audits import AuditRunsPage
 from mines_project.backoffice.columns import PLAYER, Column, Table, badge, number, time_of
-from mines_project.backoffice.damage import despite_damage
 from mines_project.backoffice.log import LogPage, with_names
+from mines_project.lib.damage import despite_damage
 from rounds.games import GAMES
 from rounds.games.display import two_decimals
 

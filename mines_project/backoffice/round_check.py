@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.core.exceptions import ObjectDoesNotExist
 
 from mines_project.audit.recheck import check_round
-from mines_project.backoffice.damage import DAMAGE, despite_damage
+from mines_project.lib.damage import DAMAGE, despite_damage
 from mines_project.statements.records import Fault
 from rounds.models import Round
 from rounds.replay import RoundReplay, replay

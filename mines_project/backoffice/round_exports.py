@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from mines_project.backoffice.damage import DAMAGE
+from mines_project.lib.damage import DAMAGE
 from rounds.games import Status
 from rounds.games.luck import expectation
 from rounds.models import Round

@@ -23,7 +23,6 @@ from mines_project.backoffice.columns import (
     short,
     uuid_of,
 )
-from mines_project.backoffice.damage import despite_damage
 from mines_project.backoffice.filters import Choice, Filters, Period
 from mines_project.backoffice.findings import findings_on_row, open_findings
 from mines_project.backoffice.ledger_time import sequences_in
@@ -38,6 +37,7 @@ from mines_project.backoffice.round_exports import (
 from mines_project.backoffice.search import Subject
 from mines_project.backoffice.seed_pairs import SEED_FACTS, public_pairs
 from mines_project.backoffice.wallets import LEDGER_COLUMNS
+from mines_project.lib.damage import despite_damage
 from mines_project.lib.paging import Selection
 from rounds.games import EVERY_STAKE, Status
 from rounds.models import Round, game_choices

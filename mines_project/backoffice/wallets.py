@@ -22,13 +22,13 @@ from mines_project.backoffice.columns import (
     short,
     uuid_of,
 )
-from mines_project.backoffice.damage import DAMAGE, despite_damage
 from mines_project.backoffice.filters import Choice, Filters, MomentForm, Period
 from mines_project.backoffice.findings import findings_on_row, findings_table, open_findings
 from mines_project.backoffice.ledger_time import sequence_at, sequences_in
 from mines_project.backoffice.moments import start_of
 from mines_project.backoffice.search import Search, Subject, accounts_matching
 from mines_project.lib.charts import Chart
+from mines_project.lib.damage import DAMAGE, despite_damage
 from mines_project.lib.paging import Selection
 from mines_project.lib.text import timestamp
 from rounds.models import SeedPair

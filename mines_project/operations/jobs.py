@@ -62,7 +62,7 @@ def prune_audits() -> None:
         | (sound & Q(finished_at__lt=now - 365 * _DAY))
         | (quick & Q(finished_at__lt=now - 30 * _DAY))
     )
-    for run in stale.exclude(pk=latest.pk if latest else 0):
+    for run in stale.exclude(pk=latest.pk if latest else 0).only("pk"):
         run.delete()
 
 

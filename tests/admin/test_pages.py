@@ -12,6 +12,7 @@ from mines_project.audit.models import AuditRun
 from mines_project.audit.runs import audit_now
 from mines_project.audit.totals import refresh_daily_totals
 from mines_project.backoffice.ledger_time import sequence_at
+from mines_project.operations.jobs import prune_audits
 from mines_project.stafflog.models import StaffAct
 from rounds.games import GAMES
 from rounds.supports import store_fresh_table
@@ -182,6 +183,20 @@ def test_a_damaged_date_is_pointed_out_and_breaks_no_page(auditor, player, colum
     assert ("Unreadable" in found["/admin/"]) == (table == "rounds_round")
     findings = exported(auditor, "/admin/audit/finding/", audit=run.pk)
     assert str(player.user) in {row["player"] for row in findings}
+
+
+@pytest.mark.parametrize("column", ["requested_at", "started_at", "finished_at"])
+def test_a_damaged_date_on_an_audit_stops_neither_the_dashboard_nor_later_audits(
+    auditor, player, column
+):
+    no_time = {"sqlite": "2026-13-45 00:00:00", "postgresql": "infinity"}[connection.vendor]
+    audit_now()
+    behind_the_back(f"UPDATE audit_auditrun SET {column} = %s", no_time)
+
+    assert ("date is unreadable" in crawl(auditor)["/admin/"]) == (column == "finished_at")
+    assert audit_now().verdict == "sound"
+    prune_audits()
+    assert "date is unreadable" not in crawl(auditor)["/admin/"]
 
 
 @pytest.mark.parametrize("is_deep_in_the_ledger", [False, True])

@@ -5,8 +5,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from mines_project.backoffice.damage import DAMAGE
 from mines_project.lib.api.fields import Document, exact_field, hash_field
+from mines_project.lib.damage import DAMAGE
 from mines_project.lib.text import timestamp
 from rounds.games import Status
 from wallets.rules import Kind
