@@ -185,6 +185,21 @@ def test_a_damaged_date_is_pointed_out_and_breaks_no_page(auditor, player, colum
     assert str(player.user) in {row["player"] for row in findings}
 
 
+@pytest.mark.only_on("sqlite")
+@pytest.mark.parametrize(
+    "column", ["rounds_round.id", "wallets_wallet.uuid", "wallets_ledgerentry.round"]
+)
+def test_an_id_that_is_no_uuid_is_found_and_leaves_the_lists_open(auditor, player, column):
+    player.win(picks=2)
+    table, name = column.split(".")
+    last_row = f"(SELECT max(rowid) FROM {table})"
+    behind_the_back(f"UPDATE {table} SET {name} = 'x' WHERE rowid = {last_row}")
+    audit_now()
+
+    assert "Not sound" in text(auditor.get("/admin/"))
+    assert str(player.user) in text(auditor.get(f"/admin/{table.replace('_', '/')}/"))
+
+
 @pytest.mark.parametrize("column", ["requested_at", "started_at", "finished_at"])
 def test_a_damaged_date_on_an_audit_stops_neither_the_dashboard_nor_later_audits(
     auditor, player, column

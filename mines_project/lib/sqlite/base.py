@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from django.db import OperationalError
-from django.db.backends.sqlite3 import base
+from django.db.backends.sqlite3 import base, operations
 
 from mines_project.lib import datafolder, deadlines
 from mines_project.lib.sqlite.queue import WriterQueue
@@ -16,7 +16,18 @@ from mines_project.lib.sqlite.queue import WriterQueue
 SECONDS_TO_WAIT_WITHOUT_A_DEADLINE = 600
 
 
+class DatabaseOperations(operations.DatabaseOperations):
+    def convert_uuidfield_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        """SQLite stores any text as a UUID, and a damaged row must still be readable."""
+        try:
+            return super().convert_uuidfield_value(value, expression, connection)
+        except ValueError:
+            return value
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
         path = Path(conn_params["database"])
         # Closing any descriptor of a database in use would drop SQLite's own locks on it.
