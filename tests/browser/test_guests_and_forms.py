@@ -68,7 +68,7 @@ def test_a_guests_whole_life(page, new_context):
     table.bank()
     expect(offer).to_be_visible()
     page.set_viewport_size({"width": 390, "height": 740})
-    shortcut = page.get_by_role("banner").get_by_role("link", name="Save your account")
+    shortcut = page.get_by_role("banner").get_by_role("link", name="Save account")
     expect(shortcut).to_be_in_viewport(ratio=1)
     assert_accessible(page)
     button(page, "Not now").click()
