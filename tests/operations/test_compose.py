@@ -99,7 +99,6 @@ class Topology:
         return f"http://127.0.0.1:{self.proxy_port}"
 
 
-@pytest.mark.slow
 def test_the_same_commands_and_topology_as_local_processes(services, tmp_path):
     redis_server = program("redis-server", hint="apt install redis-server")
     with Postgres(durable=False) as postgres, Site(tmp_path, MINES_RATE_LIMITS="on") as site:
