@@ -2,9 +2,10 @@
 
 import secrets
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
+
+from mines_project.lib.urls import absolute_url
 
 
 def new_code() -> str:
@@ -13,6 +14,4 @@ def new_code() -> str:
 
 
 def link_to(route: str, code: str, request: HttpRequest) -> str:
-    path = reverse(route, args=[code])
-    public_url: str = settings.MINES_PUBLIC_URL
-    return public_url + path if public_url else request.build_absolute_uri(path)
+    return absolute_url(request, reverse(route, args=[code]))

@@ -9,7 +9,6 @@ from fractions import Fraction
 from typing import Any, ClassVar, TypeVar
 from urllib.parse import urlencode
 
-from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.signing import BadSignature
@@ -260,14 +259,6 @@ def kept_filters(request: HttpRequest) -> str:
     """The query string to add to an address on the way from a row back to it."""
     kept = request.GET.get(_KEPT_FILTERS)
     return f"?{urlencode({_KEPT_FILTERS: kept})}" if kept else ""
-
-
-def full_url(request: HttpRequest, path: str) -> str:
-    return (
-        settings.MINES_PUBLIC_URL + path
-        if settings.MINES_PUBLIC_URL
-        else request.build_absolute_uri(path)
-    )
 
 
 def _log_export(request: HttpRequest, name: str, filters: Filters, search: Search) -> None:

@@ -8,10 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from mines_project.backoffice import auditor_tokens
-from mines_project.backoffice.base import SitePage, full_url, signed_in
+from mines_project.backoffice.base import SitePage, signed_in
 from mines_project.backoffice.forms import TokenForm
 from mines_project.backoffice.models import AuditorToken
 from mines_project.lib.once import acted
+from mines_project.lib.urls import absolute_url
 from mines_project.stafflog.models import Kind, StaffAct
 
 
@@ -70,5 +71,5 @@ class TokensPage(SitePage[AuditorToken]):
             tokens=tokens.annotate(used_at=Subquery(uses.order_by("-pk").values("at")[:1])),
             form=form,
             new_token=new_token,
-            api_url=full_url(request, "/api/v1/"),
+            api_url=absolute_url(request, "/api/v1/"),
         )

@@ -6,6 +6,7 @@ from django.utils.decorators import method_decorator
 from django.views import View
 from django.views.decorators.cache import never_cache
 
+from mines_project.lib.urls import absolute_url
 from mines_project.sharing import previews
 from mines_project.sharing.links import working_links
 from mines_project.sharing.models import SharedRound
@@ -35,7 +36,7 @@ class SharedRoundView(View):
         context = {
             **public_replay_context(link.round),
             "url": previews.link_url(request, link),
-            "image_url": previews.absolute_url(request, static("mines/icon-512.png")),
+            "image_url": absolute_url(request, static("mines/icon-512.png")),
         }
         return render(request, "sharing/shared_round.html", context)
 

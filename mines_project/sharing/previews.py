@@ -1,10 +1,10 @@
 """A shared round in a few lines of text, for link previews and for pasting into a chat."""
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
+from mines_project.lib.urls import absolute_url
 from mines_project.sharing.models import SharedRound
 from rounds.games import Status
 from rounds.games.display import two_decimals
@@ -12,11 +12,6 @@ from rounds.models import Round
 from rounds.replay import RoundReplay
 from rounds.results import outcome_of
 from rounds.templatetags.odds import percent, times
-
-
-def absolute_url(request: HttpRequest, path: str) -> str:
-    public = settings.MINES_PUBLIC_URL
-    return public + path if public else request.build_absolute_uri(path)
 
 
 def link_url(request: HttpRequest, link: SharedRound) -> str:
