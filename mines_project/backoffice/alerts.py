@@ -8,10 +8,11 @@ from django.utils.html import format_html, format_html_join
 from mines_project.audit.alerts.channels import configured
 from mines_project.audit.models import Alert, AlertDelivery
 from mines_project.backoffice import actions
-from mines_project.backoffice.base import RecordsPage, require_operator
+from mines_project.backoffice.base import require_operator
 from mines_project.backoffice.columns import Column, badge, code, link, page_url
 from mines_project.backoffice.filters import Choice
 from mines_project.backoffice.findings import run_link
+from mines_project.backoffice.records_page import RecordsPage
 from mines_project.lib.text import counted
 
 _STYLES = {"sent": "gain", "failed": "loss", "pending": "open"}

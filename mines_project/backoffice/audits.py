@@ -7,11 +7,12 @@ from django.urls import URLPattern
 
 from mines_project.audit.models import AuditRun
 from mines_project.backoffice import actions, downloads
-from mines_project.backoffice.base import RecordsPage, posted, signed_in
+from mines_project.backoffice.base import posted, signed_in
 from mines_project.backoffice.columns import Column, badge, number, page_url
 from mines_project.backoffice.filters import Choice
 from mines_project.backoffice.findings import findings_of, run_link
 from mines_project.backoffice.forms import LARGEST_UPLOAD, KeptFileForm
+from mines_project.backoffice.records_page import RecordsPage
 from mines_project.statements.reading import Unreadable
 from mines_project.web.uploads import accepts_upload
 

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils import timezone
 
-from mines_project.backoffice.base import RecordsPage, kept_filters, require_operator
+from mines_project.backoffice.base import kept_filters, require_operator
 from mines_project.backoffice.columns import (
     PLAYER,
     Column,
@@ -25,6 +25,7 @@ from mines_project.backoffice.columns import (
 )
 from mines_project.backoffice.filters import Choice, Filters, Period
 from mines_project.backoffice.forms import ReasonForm, nothing_changed
+from mines_project.backoffice.records_page import RecordsPage
 from mines_project.backoffice.search import Subject
 from mines_project.contests import finishing, hosting, rules
 from mines_project.contests.models import Contest, Entrant

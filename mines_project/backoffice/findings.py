@@ -8,7 +8,6 @@ from django.utils.html import format_html, format_html_join
 from mines_project.audit.findings import KEPT_PER_WALLET
 from mines_project.audit.models import AuditRun, Finding
 from mines_project.audit.selectors import act_findings, current_findings, last_finished_run
-from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
     PLAYER,
     Column,
@@ -19,6 +18,7 @@ from mines_project.backoffice.columns import (
     round_link,
 )
 from mines_project.backoffice.filters import Filters, FindingFilters, Period
+from mines_project.backoffice.records_page import RecordsPage
 from mines_project.backoffice.search import Subject
 from mines_project.lib.paging import Selection
 from rounds.models import SeedPair

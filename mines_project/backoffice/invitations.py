@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from mines_project.accounts.invitations import create_invitation, invitation_url, revoke_invitation
 from mines_project.accounts.models import Invitation
-from mines_project.backoffice.base import RecordsPage, kept_filters, posted, require_operator
+from mines_project.backoffice.base import kept_filters, posted, require_operator
 from mines_project.backoffice.columns import (
     Column,
     account_link,
@@ -22,6 +22,7 @@ from mines_project.backoffice.columns import (
     page_url,
 )
 from mines_project.backoffice.forms import InvitationForm, nothing_changed
+from mines_project.backoffice.records_page import RecordsPage
 from mines_project.lib.once import acted
 
 

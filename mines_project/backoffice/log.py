@@ -7,7 +7,6 @@ from django.utils.html import format_html_join
 
 from mines_project.accounts.models import User
 from mines_project.accounts.names import fold_name
-from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
     Column,
     Table,
@@ -19,6 +18,7 @@ from mines_project.backoffice.columns import (
 )
 from mines_project.backoffice.filters import Choice, Filters
 from mines_project.backoffice.findings import findings_on_act
+from mines_project.backoffice.records_page import RecordsPage
 from mines_project.backoffice.search import Search
 from mines_project.lib.damage import despite_damage
 from mines_project.lib.paging import Selection

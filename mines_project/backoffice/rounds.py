@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern
 from django.utils.html import format_html
 
-from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
     PLAYER,
     Column,
@@ -26,6 +25,7 @@ from mines_project.backoffice.columns import (
 from mines_project.backoffice.filters import Choice, Filters, Period
 from mines_project.backoffice.findings import findings_on_row, open_findings
 from mines_project.backoffice.ledger_time import sequences_in
+from mines_project.backoffice.records_page import RecordsPage
 from mines_project.backoffice.round_check import examine
 from mines_project.backoffice.round_exports import (
     PICK_COLUMNS,

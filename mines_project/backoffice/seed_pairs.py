@@ -4,7 +4,6 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
     PLAYER,
     Column,
@@ -17,6 +16,7 @@ from mines_project.backoffice.columns import (
 )
 from mines_project.backoffice.filters import Choice, Period
 from mines_project.backoffice.findings import findings_on_row
+from mines_project.backoffice.records_page import RecordsPage
 from mines_project.backoffice.search import Subject
 from mines_project.lib.paging import Selection
 from rounds.models import SeedPair

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import Column, badge, code, link, number, page_url
 from mines_project.backoffice.findings import findings_naming
+from mines_project.backoffice.records_page import RecordsPage
 from rounds.models import SupportTable
 from rounds.supports import checksum
 

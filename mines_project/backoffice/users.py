@@ -15,13 +15,7 @@ from mines_project.accounts import rescue, reset_links
 from mines_project.accounts.attempts import locked_until
 from mines_project.accounts.models import NAME_TAKEN, User
 from mines_project.backoffice import actions
-from mines_project.backoffice.base import (
-    RecordsPage,
-    kept_filters,
-    posted,
-    require_operator,
-    signed_in,
-)
+from mines_project.backoffice.base import kept_filters, posted, require_operator, signed_in
 from mines_project.backoffice.columns import Column, badge, link, page_url
 from mines_project.backoffice.filters import Choice, Filters
 from mines_project.backoffice.findings import findings_table, open_findings
@@ -33,6 +27,7 @@ from mines_project.backoffice.forms import (
     nothing_changed,
 )
 from mines_project.backoffice.log import actions_concerning
+from mines_project.backoffice.records_page import RecordsPage
 from mines_project.backoffice.roles import Role, role_of_user
 from mines_project.backoffice.search import Search, accounts_matching
 from mines_project.lib.errors import Refusal

@@ -6,7 +6,6 @@ from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 
 from mines_project.audit.selectors import chain_state
-from mines_project.backoffice.base import RecordsPage
 from mines_project.backoffice.columns import (
     PLAYER,
     Column,
@@ -26,6 +25,7 @@ from mines_project.backoffice.filters import Choice, Filters, MomentForm, Period
 from mines_project.backoffice.findings import findings_on_row, findings_table, open_findings
 from mines_project.backoffice.ledger_time import sequence_at, sequences_in
 from mines_project.backoffice.moments import start_of
+from mines_project.backoffice.records_page import RecordsPage
 from mines_project.backoffice.search import Search, Subject, accounts_matching
 from mines_project.lib.charts import Chart
 from mines_project.lib.damage import DAMAGE, despite_damage

@@ -17,9 +17,10 @@ from mines_project.backoffice.api import schema
 from mines_project.backoffice.api.authentication import AuditorAuthentication
 from mines_project.backoffice.api.cursors import Cursor, page_at
 from mines_project.backoffice.audits import AuditRunsPage
-from mines_project.backoffice.base import RecordsPage, signed_in
+from mines_project.backoffice.base import signed_in
 from mines_project.backoffice.findings import FindingsPage
 from mines_project.backoffice.log import LogPage
+from mines_project.backoffice.records_page import RecordsPage
 from mines_project.backoffice.reports import ReportForm
 from mines_project.backoffice.rounds import RoundsPage
 from mines_project.backoffice.site import PAGES
