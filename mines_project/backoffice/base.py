@@ -22,7 +22,7 @@ M = TypeVar("M", bound=Model)
 READ_ONLY = "This is a record. Nobody can add to it, change it or delete it here."
 
 # A row's address carries the query string of the list that led to it, as in Django's own admin.
-KEPT_FILTERS = "_changelist_filters"
+_KEPT_FILTERS = "_changelist_filters"
 
 
 class SitePage(admin.ModelAdmin[M]):
@@ -71,7 +71,7 @@ class SitePage(admin.ModelAdmin[M]):
     def render(
         self, request: HttpRequest, template: str, *, status: int = 200, **context: object
     ) -> TemplateResponse:
-        filters = QueryDict(request.GET.get(KEPT_FILTERS, "")).urlencode()
+        filters = QueryDict(request.GET.get(_KEPT_FILTERS, "")).urlencode()
         shared = self.admin_site.each_context(request) | {
             "section": self,
             "title": self.title,
@@ -100,10 +100,14 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
+def row_query(list_query: str) -> str:
+    """The query string for a row's address, which leads back to the list as it was filtered."""
+    return f"?{urlencode({_KEPT_FILTERS: list_query})}" if list_query else ""
+
+
 def kept_filters(request: HttpRequest) -> str:
     """The query string to add to an address on the way from a row back to it."""
-    kept = request.GET.get(KEPT_FILTERS)
-    return f"?{urlencode({KEPT_FILTERS: kept})}" if kept else ""
+    return row_query(request.GET.get(_KEPT_FILTERS, ""))
 
 
 def signed_in(request: HttpRequest) -> User:

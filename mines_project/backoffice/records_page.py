@@ -7,7 +7,6 @@ lookups on any field. This one does none of that.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, TypeVar
-from urllib.parse import urlencode
 
 from django.core.exceptions import PermissionDenied
 from django.core.signing import BadSignature
@@ -19,7 +18,7 @@ from django.utils import timezone
 
 from mines_project.accounts.models import User
 from mines_project.accounts.names import fold_name
-from mines_project.backoffice.base import KEPT_FILTERS, READ_ONLY, SitePage, signed_in
+from mines_project.backoffice.base import READ_ONLY, SitePage, row_query, signed_in
 from mines_project.backoffice.columns import Column, Table, facts_of, name_of
 from mines_project.backoffice.filters import Choice, Filters, Period
 from mines_project.backoffice.moments import in_site_zone
@@ -111,8 +110,7 @@ class RecordsPage(SitePage[M]):
         page = selection.page(self.list_per_page, after=place)
         table = Table.of(self.columns, page.rows)
         if request.GET:
-            kept = urlencode({KEPT_FILTERS: request.GET.urlencode()})
-            table = table.with_query(f"?{kept}", under=self.list_url)
+            table = table.with_query(row_query(request.GET.urlencode()), under=self.list_url)
         return self.render(
             request,
             self.list_template,
