@@ -210,7 +210,7 @@ STATICFILES_DIRS = [PROJECT_DIR / "static"]
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
-    "mines_project.web.script_catalogues.CatalogueFinder",
+    "mines_project.web.generated_files.GeneratedFinder",
 ]
 STORAGES = {"staticfiles": {"BACKEND": "mines_project.web.static_files.HashedStorage"}}
 # For the plain names. Pages use the hashed ones, which are cached for good.

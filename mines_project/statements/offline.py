@@ -8,15 +8,13 @@ import posixpath
 import re
 from base64 import b64encode
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
-from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from mines_project.web.script_catalogues import script_catalogue
+from mines_project.web.generated_files import script_catalogue, static_source
 
 _ENTRY = "statements/offline.js"
 _STYLESHEETS = ("mines/site.css", "mines/components.css", "statements/checker.css")
@@ -37,7 +35,7 @@ def offline_checker(language: str) -> OfflineChecker:
     modules: dict[str, str] = {}
     _add_module(_ENTRY, modules)
     script = "\n".join(["\nconst modules = {};\n", *modules.values()])
-    styles = "\n".join(["", *map(_source, _STYLESHEETS)])
+    styles = "\n".join(["", *map(static_source, _STYLESHEETS)])
     catalogue = "" if language == settings.LANGUAGE_CODE else _inline_catalogue(language)
     scripts = " ".join(_allowing(each) for each in (catalogue, script) if each)
     policy = (
@@ -63,16 +61,12 @@ def _add_module(name: str, modules: dict[str, str]) -> None:
             _add_module(imported, modules)
         return f'const {statement[1]} = modules["{imported}"];'
 
-    source = _source(name)
+    source = static_source(name)
     body = _EXPORT.sub("", _IMPORT.sub(add_import, source))
     if unknown := _CANNOT_BE_INLINED.search(body):
         raise ValueError(f"{name} has {unknown[0]!r}, which the offline checker cannot hold.")
     exports = ", ".join(_EXPORT.findall(source))
     modules[name] = f'modules["{name}"] = (() => {{\n{body}\nreturn {{ {exports} }};\n}})();\n'
-
-
-def _source(name: str) -> str:
-    return Path(str(finders.find(name))).read_text(encoding="utf-8")
 
 
 def _allowing(inline: str) -> str:

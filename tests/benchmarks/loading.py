@@ -6,6 +6,7 @@ by the delay, counts the round trips. Opening a connection is not delayed.
 
 import asyncio
 import threading
+from collections import defaultdict
 from contextlib import ExitStack, contextmanager, suppress
 from statistics import median
 
@@ -18,6 +19,7 @@ from tests.support.services import chromium
 from tests.support.site import NO_JOBS, Site
 
 ROUND_TRIP_SECONDS = 0.3
+LANGUAGES = ["en", "de"]  # English alone loads no catalogue.
 TARGETS = {"First visit": 6, "Later visit": 2.5}
 NOTE_WHEN_PLAYABLE = """new MutationObserver(() => {
   if (document.querySelector('#table[aria-busy="false"]')) window.playableAt ??= performance.now();
@@ -31,24 +33,25 @@ def run(folder, postgres, quick):
         site = stack.enter_context(Site(folder, REDIS_URL=NO_JOBS))
         port, login = site.serve().port, new_accounts(site, 1)[0].login
         relays = [stack.enter_context(_relay(port, delay)) for delay in (0, ROUND_TRIP_SECONDS)]
-        _visit_twice(browser, relays[0], login)
-        trips = {visit: [] for visit in TARGETS}
-        for _ in range(2 if quick else 7):
-            times = [_visit_twice(browser, relay, login) for relay in relays]
+        _visit_twice(browser, relays[0], login, "en")
+        trips = defaultdict(list)
+        for language in LANGUAGES * (2 if quick else 7):
+            times = [_visit_twice(browser, relay, login, language) for relay in relays]
             for visit, near, far in zip(TARGETS, *times, strict=True):
-                trips[visit].append((far - near) / ROUND_TRIP_SECONDS)
+                trips[visit, language].append((far - near) / ROUND_TRIP_SECONDS)
         browser.close()
-    rows = [
-        [visit, *against(spread(each, 1), f"at most {most}", met=median(each) <= most)]
-        for (visit, most), each in zip(TARGETS.items(), trips.values(), strict=True)
-    ]
+    rows = []
+    for (visit, language), each in trips.items():
+        most = TARGETS[visit]
+        verdict = against(spread(each, 1), f"at most {most}", met=median(each) <= most)
+        rows.append([f"{visit}, {language}", *verdict])
     show("Round trips until the play page is playable", ["", "Median (range)", "Target", ""], rows)
 
 
-def _visit_twice(browser, port, login):
+def _visit_twice(browser, port, login, language):
     """Seconds until it is playable, with an empty cache and then with a full one."""
     url, seconds = f"http://127.0.0.1:{port}", []
-    with browser.new_context() as context:
+    with browser.new_context(locale=language) as context:
         context.add_cookies([{"name": "sessionid", "value": login.session, "url": url}])
         context.add_init_script(NOTE_WHEN_PLAYABLE)
         for _ in TARGETS:

@@ -83,11 +83,24 @@ def test_six_first_requests_for_the_schema_all_get_it(server):
     assert len({reply.content for reply in wait_until(fetch_all, "the schema")}) == 1
 
 
-def test_a_page_preloads_its_modules_under_names_that_are_cached_for_good(server):
+def play_page(server, language="en"):
     browser = Client()
     browser.force_login(Player.create().user)
     cookies = {"sessionid": browser.cookies["sessionid"].value}
-    page = requests.get(f"{server.url}/play/", cookies=cookies).text
+    headers = {"Accept-Language": language}
+    return requests.get(f"{server.url}/play/", cookies=cookies, headers=headers).text
+
+
+def test_the_board_needs_no_more_files_than_six_connections_fetch_in_five_round_trips(server):
+    needed, _ = re.split(r'src="[^"]+/play/guide\.js"', play_page(server, "de"))
+    files = set(re.findall(r'/static/\w+/([^"]+\.(?:js|css))"', needed))
+    assert {"languages/de.js", "joined/play.css", "rounds/play/page.js"} <= files
+    assert len(files) <= 6 * 5
+    assert re.search(r'/de\.js"[^>]+fetchpriority="high"', needed), "It would come last."
+
+
+def test_a_page_preloads_its_modules_under_names_that_are_cached_for_good(server):
+    page = play_page(server)
     urls = set(re.findall(r'(?:href|src)="(/static/[^"#]+)', page))
     imported = set()
     for url in urls:

@@ -7,7 +7,8 @@ from mines_project.web.static_files import HashedStorage
 
 @pytest.fixture
 def sources(settings, tmp_path):
-    settings.STATICFILES_DIRS = [folder := tmp_path / "sources"]
+    folder = tmp_path / "sources"
+    settings.STATICFILES_DIRS = [*settings.STATICFILES_DIRS, folder]
     settings.STATIC_ROOT = tmp_path / "collected"
     (folder / "app").mkdir(parents=True)
     yield folder

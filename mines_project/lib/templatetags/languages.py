@@ -13,10 +13,14 @@ register = template.Library()
 
 @register.simple_tag
 def script_catalogue() -> str:
-    """Put it before any module, since deferred scripts run in their order."""
+    """Put it before any module, since deferred scripts run in their order.
+
+    Every module therefore waits for it, and at its default priority it would be fetched last.
+    """
     if (language := get_language()) == settings.LANGUAGE_CODE:
         return ""
-    return format_html('<script src="{}" defer></script>', static(f"languages/{language}.js"))
+    url = static(f"languages/{language}.js")
+    return format_html('<script src="{}" defer fetchpriority="high"></script>', url)
 
 
 @register.simple_tag(takes_context=True)
