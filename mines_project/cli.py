@@ -1,11 +1,12 @@
 """The `mines` command: `manage.py` under another name, with one-line errors."""
 
+import argparse
 import os
 import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
+from django.core.management import execute_from_command_line, get_commands, handle_default_options
 from django.db import DatabaseError
 
 from mines_project.lib.errors import one_line
@@ -17,6 +18,7 @@ _NOT_OFFERED = ("flush", "sqlflush")
 def main() -> None:
     # Not setdefault: another project's settings may be exported in the operator's shell.
     os.environ["DJANGO_SETTINGS_MODULE"] = "mines_project.settings"
+    handle_default_options(_options_before_setup())
     try:
         # Django would swallow a bad setting here, and complain of an unknown command.
         django.setup()
@@ -34,3 +36,11 @@ def main() -> None:
         sys.exit(f"mines: {one_line(error)}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _options_before_setup() -> argparse.Namespace:
+    """Django reads these itself, but too late for a `setup` that has already run."""
+    parser = argparse.ArgumentParser(prog="mines", add_help=False, allow_abbrev=False)
+    parser.add_argument("--settings")
+    parser.add_argument("--pythonpath")
+    return parser.parse_known_args()[0]

@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from tests.support.site import ROOT
+from tests.support.site import ROOT, Site
 
 PUBLIC = {"MINES_PUBLIC_URL": "https://mines.example.org"}
 MAIL = {"MINES_MAIL_URL": "smtps://mail.example.org", **PUBLIC}
@@ -154,3 +154,14 @@ def test_every_setting_is_documented_and_passed_on_by_compose():
     compose = (ROOT / "docker-compose.yml").read_text()
     assert [name for name in names if f"`{name}`" not in guide] == []
     assert [name for name in names if f"{name}:" not in compose] == ["MINES_DATA_DIR"]
+
+
+def test_the_settings_flag_is_obeyed_and_an_exported_module_is_not(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from mines_project.settings import *\nTIME_ZONE = 'Asia/Baku'"
+    )
+    ask = ["shell", "--no-imports", "-c", "import time; print(time.tzname[0])"]
+    with Site(tmp_path / "site") as site:
+        flagged = site.run(*ask, "--pythonpath", tmp_path, "--settings", "own")
+        exported = site.run(*ask, "--pythonpath", tmp_path, DJANGO_SETTINGS_MODULE="own")
+    assert (flagged.stdout, exported.stdout) == ("+04\n", "UTC\n")
