@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import requests
 
 from tests.benchmarks.accounts import accounts_with_history
-from tests.benchmarks.report import megabytes, show
+from tests.benchmarks.report import against, megabytes, show
 from tests.support.load import drive
 from tests.support.site import NO_JOBS, Site, web_workers
 from tests.support.sockets import raw_request
@@ -51,10 +51,11 @@ def run(folder, postgres, quick):
                     clients.enter_context(connect(server, accounts[number % READERS]))
                 peak = _peak(worker, seconds=3 if quick else 6)
                 plays = "yes" if _plays(server, accounts[0]) else "NO"
-            rows.append([name, f"{idle:.0f}", f"{peak:.0f}", plays])
+            verdict = against(f"{peak:.0f}", "at most 150", met=peak <= 150)
+            rows.append([name, plays, f"{idle:.0f}", *verdict])
             server.kill()
-    header = ["Clients", "Before they came", "Peak", "Still plays"]
-    show("A worker's memory in MB, at most 150", header, rows)
+    header = ["Clients", "Still plays", "Before they came", "Peak", "Target", ""]
+    show("A worker's memory in MB", header, rows)
 
 
 def _warm_up(server, accounts):
