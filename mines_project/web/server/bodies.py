@@ -10,7 +10,8 @@ from uvicorn._types import ASGIReceiveCallable, ASGISendCallable
 
 from mines_project.lib import deadlines
 
-CHUNK_BYTES = 32 * 1024
+# A client that stops reading holds about three chunks of memory.
+CHUNK_BYTES = 16 * 1024
 SECONDS_FOR_ONE_TURN = 0.02
 # A file that arrives at least this fast is given the time that it needs.
 UPLOAD_BYTES_A_SECOND = 16 * 1024
