@@ -47,6 +47,7 @@ def crawl(client, *starts):
     """The routes that were reached, and the links that are broken."""
     queue, seen = deque((start, "the start") for start in starts), set()
     visits, broken = Counter(), []
+    collected = {name for finder in finders.get_finders() for name, _ in finder.list([])}
     while queue:
         address, source = queue.popleft()
         parts = urlsplit(address)
@@ -54,7 +55,7 @@ def crawl(client, *starts):
             continue
         seen.add(address)
         if parts.path.startswith("/static/"):
-            if not finders.find(parts.path.removeprefix(static("")).removeprefix("/static/")):
+            if parts.path.removeprefix(static("")).removeprefix("/static/") not in collected:
                 broken.append(f"{address} on {source}: no such file")
             continue
         kind = (route_of(parts.path), *sorted(parse_qs(parts.query)), parts.fragment)
